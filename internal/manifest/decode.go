@@ -1,0 +1,234 @@
+package manifest
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	yamlv2 "go.yaml.in/yaml/v2"
+	kjson "sigs.k8s.io/json"
+
+	"nodefit.dev/nodefit/internal/yamledit"
+)
+
+// Decoded is the content of one file.
+type Decoded struct {
+	Objects []*Object
+	// Foreign explains the first document that is not a Kubernetes object.
+	Foreign error
+	// Err is the first document that could not be read.
+	Err error
+}
+
+// Decode reads every object in one file and insists that it holds nothing else.
+func Decode(file Origin, namespace string) ([]*Object, error) {
+	decoded := DecodeAll([]Origin{file}, namespace)[0]
+	return decoded.Objects, cmp.Or(decoded.Err, decoded.Foreign)
+}
+
+// DecodeAll reads files on all cores. Objects with no namespace get the given one.
+func DecodeAll(files []Origin, namespace string) []Decoded {
+	type job struct {
+		file   int
+		origin Origin
+		result Decoded
+	}
+	var jobs []job
+	for i, file := range files {
+		for _, doc := range Split(file) {
+			items, isList := splitList(doc)
+			if !isList {
+				items = []Origin{doc}
+			}
+			for _, item := range items {
+				jobs = append(jobs, job{file: i, origin: item})
+			}
+		}
+	}
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(jobs)) {
+		workers.Go(func() {
+			for i := next.Add(1) - 1; i < int64(len(jobs)); i = next.Add(1) - 1 {
+				jobs[i].result = decodeDocument(jobs[i].origin, namespace)
+			}
+		})
+	}
+	workers.Wait()
+	results := make([]Decoded, len(files))
+	for _, j := range jobs {
+		results[j.file].add(j.result)
+	}
+	return results
+}
+
+func (d *Decoded) add(more Decoded) {
+	d.Objects = append(d.Objects, more.Objects...)
+	d.Foreign, d.Err = cmp.Or(d.Foreign, more.Foreign), cmp.Or(d.Err, more.Err)
+}
+
+type header struct {
+	APIVersion string `json:"apiVersion" yaml:"apiVersion"`
+	Kind       string `json:"kind"       yaml:"kind"`
+	Metadata   struct {
+		Name         string `json:"name"         yaml:"name"`
+		GenerateName string `json:"generateName" yaml:"generateName"`
+		Namespace    string `json:"namespace"    yaml:"namespace"`
+	} `json:"metadata" yaml:"metadata"`
+}
+
+func (h header) object(origin Origin) *Object {
+	ref := Ref{h.Kind, h.Metadata.Namespace, cmp.Or(h.Metadata.Name, h.Metadata.GenerateName)}
+	return &Object{Ref: ref, APIVersion: h.APIVersion, Origin: origin}
+}
+
+// readHeader checks the syntax of the whole document but builds only its first few fields.
+func readHeader(doc Origin) (header, error) {
+	var h header
+	err := yamlv2.Unmarshal(doc.Text, &h)
+	return h, err
+}
+
+func decodeDocument(doc Origin, namespace string) Decoded {
+	if len(doc.Prefix) == 0 && isPlainlyInert(doc.Text) && !mayHaveAnchors(doc.Text) {
+		if h, err := readHeader(doc); err == nil && h.APIVersion != "" && inertKinds[h.Kind] {
+			return Decoded{Objects: []*Object{h.object(doc)}}
+		}
+	}
+	data, err := doc.json()
+	if err != nil {
+		return Decoded{Err: err}
+	}
+	return decodeObject(doc, data, header{}, namespace)
+}
+
+// isPlainlyInert guesses the kind from its line, to spare most documents the conversion to JSON.
+func isPlainlyInert(text []byte) bool {
+	rest, found := bytes.CutPrefix(text, []byte("kind: "))
+	if !found {
+		_, rest, _ = bytes.Cut(text, []byte("\nkind: "))
+	}
+	kind, _, _ := bytes.Cut(rest, []byte("\n"))
+	return inertKinds[string(bytes.TrimSpace(kind))]
+}
+
+// decodeObject decodes one object or List. Items of a typed list, such as NodeList, inherit their kind.
+func decodeObject(origin Origin, data []byte, inherited header, namespace string) Decoded {
+	if string(data) == "null" {
+		return Decoded{}
+	}
+	h := inherited
+	readErr := decodeInto(data, &h)
+	group, builtin := builtinGroupOf(h.Kind)
+	switch {
+	case data[0] == '[':
+		return decodeItems(origin, data, header{}, namespace)
+	case h.Kind == "" && h.APIVersion == "":
+		return Decoded{Foreign: origin.Errorf(nil, "not a Kubernetes object: it has no apiVersion and no kind")}
+	case h.Kind == "":
+		return Decoded{Foreign: origin.Errorf(nil, "not a Kubernetes object: it has no kind")}
+	case builtin && h.APIVersion == "":
+		return Decoded{Err: origin.Errorf(yamledit.Path{"kind"}, "the %s has no apiVersion", h.Kind)}
+	// A group with a dot may be an operator's own kind of the same name.
+	case builtin && !isKnown(h) && !strings.Contains(groupOf(h.APIVersion), "."):
+		return Decoded{Err: origin.Errorf(yamledit.Path{"apiVersion"}, "the apiVersion of a %s is %s, not %s", h.Kind, path.Join(group, "v1"), h.APIVersion)}
+	case h.APIVersion == "":
+		return Decoded{Foreign: origin.Errorf(nil, "not a Kubernetes object: it has no apiVersion")}
+	case readErr != nil:
+		return Decoded{Err: origin.valueError(data, decodeAs[header])}
+	}
+	if itemKind, isList := strings.CutSuffix(h.Kind, "List"); isList {
+		if items, _ := member(data, "items"); items != nil {
+			origin.Prefix = origin.Prefix.To("items")
+			inherited = header{}
+			if itemKind != "" {
+				inherited = header{APIVersion: h.APIVersion, Kind: itemKind}
+			}
+			return decodeItems(origin, items, inherited, namespace)
+		}
+	}
+	object := h.object(origin)
+	if err := decodeBody(object, data, namespace); err != nil {
+		return Decoded{Err: err}
+	}
+	return Decoded{Objects: []*Object{object}}
+}
+
+func isKnown(h header) bool {
+	_, known := lookUpKind(groupOf(h.APIVersion), h.Kind)
+	return known
+}
+
+// decodeInto matches keys by case, as the API server does.
+func decodeInto[T any](data []byte, into *T) error {
+	return kjson.UnmarshalCaseSensitivePreserveInts(data, into)
+}
+
+func decodeAs[T any](data []byte) error { return decodeInto(data, new(T)) }
+
+func decodeItems(list Origin, data []byte, inherited header, namespace string) Decoded {
+	var items []json.RawMessage
+	if json.Unmarshal(data, &items) != nil {
+		return Decoded{Err: list.Errorf(nil, "items must be a list")}
+	}
+	var all Decoded
+	for i, item := range items {
+		origin := list
+		origin.Prefix = list.Prefix.Index(i)
+		if item[0] == '[' {
+			all.add(Decoded{Foreign: origin.Errorf(nil, "not a Kubernetes object: it is a list")})
+		} else {
+			all.add(decodeObject(origin, item, inherited, namespace))
+		}
+		if all.Foreign != nil || all.Err != nil {
+			break
+		}
+	}
+	return all
+}
+
+func decodeBody(object *Object, data []byte, namespace string) error {
+	kind, known := lookUpKind(object.Group(), object.Kind)
+	if !known {
+		object.HoldsPods = seemsToHoldPods(object, data)
+		return nil
+	}
+	body := kind.new()
+	strays, err := kjson.UnmarshalStrict(data, body, kjson.DisallowUnknownFields)
+	if err != nil {
+		return object.Origin.valueError(data, func(part []byte) error {
+			return kjson.UnmarshalCaseSensitivePreserveInts(part, kind.new())
+		})
+	}
+	for _, stray := range strays {
+		if field, ok := errors.AsType[kjson.FieldError](stray); ok {
+			object.Strays = append(object.Strays, yamledit.ParsePath(field.FieldPath()))
+		}
+	}
+	if kind.Namespaced {
+		object.Namespace = cmp.Or(object.Namespace, namespace, "default")
+	} else {
+		object.Namespace = ""
+	}
+	body.SetNamespace(object.Namespace)
+	body.SetManagedFields(nil)
+	object.Body, object.Annotations = body, body.GetAnnotations()
+	return nil
+}
+
+// podFields are names that custom resources use for the pods that their operator makes.
+var podFields = []string{`"containers":`, `"podTemplate":`, `"podSpec":`, `"image":`, `"tolerations":`, `"volumeClaimTemplate`, `"chartRef":`, `"chart":`}
+
+func seemsToHoldPods(object *Object, data []byte) bool {
+	if inertKinds[object.Kind] {
+		return false
+	}
+	return slices.ContainsFunc(podFields, func(field string) bool { return bytes.Contains(data, []byte(field)) })
+}

@@ -1,0 +1,58 @@
+package manifest
+
+import (
+	"errors"
+	"reflect"
+	"strings"
+
+	kjson "sigs.k8s.io/json"
+
+	"nodefit.dev/nodefit/internal/suggest"
+	"nodefit.dev/nodefit/internal/yamledit"
+)
+
+// DecodeStrict reads one of nodefit's own files over into. A key that T lacks is an error that suggests the nearest.
+func DecodeStrict[T any](doc Origin, into *T) error {
+	data, err := doc.json()
+	if err != nil {
+		return err
+	}
+	unknown, err := kjson.UnmarshalStrict(data, into, kjson.DisallowUnknownFields)
+	if err != nil {
+		return doc.valueError(data, decodeAs[T])
+	}
+	for _, stray := range unknown {
+		if field, ok := errors.AsType[kjson.FieldError](stray); ok {
+			path := yamledit.ParsePath(field.FieldPath())
+			key := path[len(path)-1]
+			return doc.Errorf(path, "unknown key %q%s", key, suggest.Hint(key, keysAt(reflect.TypeFor[T](), path[:len(path)-1])))
+		}
+	}
+	return nil
+}
+
+// keysAt lists the JSON keys of the struct that path leads to.
+func keysAt(t reflect.Type, path yamledit.Path) []string {
+	switch t.Kind() {
+	case reflect.Pointer:
+		return keysAt(t.Elem(), path)
+	case reflect.Slice, reflect.Map:
+		return keysAt(t.Elem(), path[min(1, len(path)):])
+	case reflect.Struct:
+	default:
+		return nil
+	}
+	var keys []string
+	for field := range t.Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		switch {
+		case name == "" && field.Anonymous:
+			keys = append(keys, keysAt(field.Type, path)...)
+		case len(path) == 0 && name != "" && name != "-":
+			keys = append(keys, name)
+		case len(path) > 0 && name == path[0]:
+			return keysAt(field.Type, path[1:])
+		}
+	}
+	return keys
+}

@@ -1,0 +1,47 @@
+// Package words builds the small pieces of English that messages share.
+package words
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Agree picks the singular or the plural.
+func Agree(n int, one, many string) string {
+	if n == 1 {
+		return one
+	}
+	return many
+}
+
+// Count is as in "1 node" and "3 nodes".
+func Count(n int, noun string) string {
+	return fmt.Sprintf("%d %s", n, Agree(n, noun, noun+"s"))
+}
+
+// List is as in "a, b and c".
+func List(items []string) string { return Some(items, len(items), "and") }
+
+// Some lists at most limit items and counts the rest.
+func Some(items []string, limit int, conjunction string) string {
+	if len(items) > limit {
+		items = append(items[:limit:limit], fmt.Sprintf("%d more", len(items)-limit))
+	}
+	if len(items) < 2 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:len(items)-1], ", ") + " " + conjunction + " " + items[len(items)-1]
+}
+
+// Distinct drops repeats and empty strings, keeping the order.
+func Distinct(items []string) []string {
+	seen := map[string]bool{"": true}
+	var kept []string
+	for _, item := range items {
+		if !seen[item] {
+			seen[item] = true
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
