@@ -1,0 +1,190 @@
+apiVersion: nodefit.dev/v1
+kind: Facts
+drivers:
+  - name: ebs.csi.aws.com
+    inTree: kubernetes.io/aws-ebs
+    cloud: aws
+    images: [aws-ebs-csi-driver]
+    fsGroupPolicy: File
+    defaultFSType: ext4
+    freshRoot: root
+    accessModes: [ReadWriteOnce, ReadWriteOncePod]
+    tiedTo: zone
+    topologyKey: topology.ebs.csi.aws.com/zone
+    startupTaint: ebs.csi.aws.com/agent-not-ready
+    from: {source: "kubernetes-sigs/aws-ebs-csi-driver", confidence: documented}
+  - name: ebs.csi.eks.amazonaws.com
+    cloud: aws
+    fsGroupPolicy: File
+    defaultFSType: ext4
+    freshRoot: root
+    accessModes: [ReadWriteOnce, ReadWriteOncePod]
+    tiedTo: zone
+    from: {source: "Amazon EKS user guide", confidence: unverified}
+  - name: efs.csi.aws.com
+    cloud: aws
+    images: [aws-efs-csi-driver]
+    fsGroupPolicy: ReadWriteOnceWithFSType
+    defaultFSType: none
+    freshRoot: root
+    network: true
+    fixedOwnerWith: [provisioningMode=efs-ap]
+    startupTaint: efs.csi.aws.com/agent-not-ready
+    from: {source: "kubernetes-sigs/aws-efs-csi-driver", confidence: inferred}
+  - name: fsx.csi.aws.com
+    cloud: aws
+    images: [aws-fsx-csi-driver]
+    fsGroupPolicy: ReadWriteOnceWithFSType
+    network: true
+    startupTaint: fsx.csi.aws.com/agent-not-ready
+    from: {source: "kubernetes-sigs/aws-fsx-csi-driver", confidence: documented}
+  - name: pd.csi.storage.gke.io
+    inTree: kubernetes.io/gce-pd
+    cloud: gcp
+    images: [gcp-compute-persistent-disk-csi-driver]
+    fsGroupPolicy: ReadWriteOnceWithFSType
+    defaultFSType: ext4
+    freshRoot: root
+    accessModes: [ReadWriteOnce, ReadWriteOncePod, ReadOnlyMany]
+    tiedTo: zone
+    untiedWith: [replication-type=regional]
+    topologyKey: topology.gke.io/zone
+    from: {source: "kubernetes-sigs/gcp-compute-persistent-disk-csi-driver", confidence: documented}
+  - name: filestore.csi.storage.gke.io
+    cloud: gcp
+    images: [gcp-filestore-csi-driver]
+    freshRoot: root
+    network: true
+    fixedOwnerWith: ['nfs-export-options-on-create="ROOT_SQUASH']
+    from: {source: "kubernetes-sigs/gcp-filestore-csi-driver", confidence: unverified}
+  - name: disk.csi.azure.com
+    inTree: kubernetes.io/azure-disk
+    cloud: azure
+    images: [azuredisk-csi]
+    fsGroupPolicy: File
+    defaultFSType: ext4
+    freshRoot: root
+    accessModes: [ReadWriteOnce, ReadWriteOncePod]
+    tiedTo: zone
+    untiedWith: [skuName=ZRS, storageAccountType=ZRS]
+    topologyKey: topology.disk.csi.azure.com/zone
+    startupTaint: disk.csi.azure.com/agent-not-ready
+    from: {source: "kubernetes-sigs/azuredisk-csi-driver", confidence: documented}
+  - name: file.csi.azure.com
+    inTree: kubernetes.io/azure-file
+    images: [azurefile-csi]
+    mountsGroup: true
+    freshRoot: open
+    network: true
+    fixedOwnerWith: [rootSquashType=^RootSquash, rootSquashType=^AllSquash]
+    from: {source: "kubernetes-sigs/azurefile-csi-driver", confidence: documented}
+  - name: blob.csi.azure.com
+    images: [blob-csi]
+    mountsGroup: true
+    network: true
+    from: {source: "kubernetes-sigs/blob-csi-driver", confidence: documented}
+  - name: cinder.csi.openstack.org
+    inTree: kubernetes.io/cinder
+    cloud: openstack
+    images: [cinder-csi-plugin]
+    fsGroupPolicy: ReadWriteOnceWithFSType
+    defaultFSType: ext4
+    freshRoot: root
+    accessModes: [ReadWriteOnce, ReadWriteOncePod]
+    anyModeWith: [type=]
+    tiedTo: zone
+    topologyKey: topology.cinder.csi.openstack.org/zone
+    from: {source: "kubernetes/cloud-provider-openstack", confidence: documented}
+  - name: nfs.manila.csi.openstack.org
+    fsGroupPolicy: None
+    network: true
+    from: {source: "kubernetes/cloud-provider-openstack", confidence: documented}
+  - name: manila.csi.openstack.org
+    images: [manila-csi-plugin]
+    fsGroupPolicy: ReadWriteOnceWithFSType
+    network: true
+    from: {source: "kubernetes/cloud-provider-openstack", confidence: documented}
+  - name: csi.vsphere.vmware.com
+    inTree: kubernetes.io/vsphere-volume
+    cloud: vsphere
+    images: [csi-vsphere/driver, csi/release/driver]
+    fsGroupPolicy: ReadWriteOnceWithFSType
+    defaultFSType: ext4
+    freshRoot: root
+    from: {source: "kubernetes-sigs/vsphere-csi-driver", confidence: documented}
+  - name: rbd.csi.ceph.com
+    fsGroupPolicy: File
+    defaultFSType: ext4
+    freshRoot: root
+    accessModes: [ReadWriteOnce, ReadWriteOncePod, ReadOnlyMany]
+    from: {source: "ceph/ceph-csi", confidence: documented}
+  - name: cephfs.csi.ceph.com
+    fsGroupPolicy: File
+    freshRoot: root
+    network: true
+    from: {source: "ceph/ceph-csi", confidence: documented}
+  - name: nfs.csi.k8s.io
+    images: [nfsplugin]
+    fsGroupPolicy: File
+    network: true
+    from: {source: "kubernetes-csi/csi-driver-nfs", confidence: documented}
+  - name: smb.csi.k8s.io
+    images: [smbplugin]
+    mountsGroup: true
+    network: true
+    from: {source: "kubernetes-csi/csi-driver-smb", confidence: documented}
+  - name: driver.longhorn.io
+    images: [longhorn-manager]
+    fsGroupPolicy: ReadWriteOnceWithFSType
+    defaultFSType: ext4
+    freshRoot: root
+    from: {source: "longhorn/longhorn-manager", confidence: documented}
+  - name: rancher.io/local-path
+    makes: hostPath
+    freshRoot: open
+    accessModes: [ReadWriteOnce, ReadWriteOncePod]
+    anyModeWith: [sharedFileSystemPath=]
+    tiedTo: node
+    from: {source: "rancher/local-path-provisioner", confidence: documented}
+  - name: microk8s.io/hostpath
+    makes: hostPath
+    freshRoot: open
+    tiedTo: node
+    from: {source: "canonical/hostpath-provisioner", confidence: documented}
+  - name: openebs.io/local
+    makes: local
+    freshRoot: open
+    accessModes: [ReadWriteOnce, ReadWriteOncePod]
+    tiedTo: node
+    from: {source: "openebs/dynamic-localpv-provisioner", confidence: documented}
+  - name: local.csi.openebs.io
+    images: [lvm-driver]
+    fsGroupPolicy: ReadWriteOnceWithFSType
+    defaultFSType: ext4
+    freshRoot: root
+    accessModes: [ReadWriteOnce, ReadWriteOncePod]
+    tiedTo: node
+    from: {source: "openebs/lvm-localpv", confidence: documented}
+  - name: nfs-subdir-external-provisioner
+    makes: nfs
+    freshRoot: open
+    network: true
+    from: {source: "kubernetes-sigs/nfs-subdir-external-provisioner", confidence: documented}
+  - name: csi.hetzner.cloud
+    cloud: hetzner
+    images: [hcloud-csi-driver]
+    fsGroupPolicy: File
+    defaultFSType: ext4
+    freshRoot: root
+    accessModes: [ReadWriteOnce, ReadWriteOncePod]
+    tiedTo: zone
+    topologyKey: csi.hetzner.cloud/location
+    from: {source: "hetznercloud/csi-driver", confidence: documented}
+  - name: dobs.csi.digitalocean.com
+    cloud: digitalocean
+    images: [do-csi-plugin]
+    fsGroupPolicy: ReadWriteOnceWithFSType
+    defaultFSType: ext4
+    freshRoot: root
+    accessModes: [ReadWriteOnce, ReadWriteOncePod]
+    from: {source: "digitalocean/csi-digitalocean", confidence: documented}

@@ -1,0 +1,61 @@
+apiVersion: nodefit.dev/v1
+kind: Facts
+platforms:
+  - name: linux
+    title: Any Linux node
+    partial: true
+    nodes:
+      - name: nodes
+        from: &k8s {source: "kubernetes.io: Well-Known Labels", confidence: documented}
+    mounts:
+      /run: {volatile: true, from: &systemd {source: "systemd's file-hierarchy(7)", confidence: inferred}}
+      /dev/shm: {volatile: true, from: *systemd}
+    links:
+      /var/run: /run
+    dataDirs: [/var/lib]
+
+  # The base of every platform that keeps Kubernetes' own directories.
+  - name: upstream
+    title: A Linux node with the usual directories
+    partial: true
+    nodes:
+      - {name: nodes, labels: {kubernetes.io/os: linux}, from: *k8s}
+    locations:
+      kubeletRoot: {path: /var/lib/kubelet, from: &usual {source: "the upstream default", confidence: unverified}}
+      flexVolume:
+        path: /usr/libexec/kubernetes/kubelet-plugins/volume/exec
+        from: {source: "kubernetes/kubelet config/v1beta1/types.go", confidence: documented}
+      cniBin: {path: /opt/cni/bin, from: *usual}
+      cniConf: {path: /etc/cni/net.d, from: *usual}
+
+  - name: windows
+    title: Windows nodes
+    partial: true
+    recognise:
+      priority: 90
+      any: [{label: kubernetes.io/os=windows}, {osImage: Windows}]
+    nodes:
+      - {name: nodes, labels: {kubernetes.io/os: windows}, from: *k8s}
+    mounts: {/run: null, /dev/shm: null}
+
+  - name: virtual-kubelet
+    title: Virtual kubelet nodes, such as Azure Container Instances
+    partial: true
+    virtual: true
+    recognise:
+      priority: 100
+      any: [{label: type=virtual-kubelet}, {taint: virtual-kubelet.io/provider}, {kubeletVersion: -vk-}]
+    nodes:
+      - name: nodes
+        labels: {type: virtual-kubelet, kubernetes.io/os: linux, kubernetes.io/role: agent}
+        taints: [{key: virtual-kubelet.io/provider, value: azure, effect: NoSchedule}]
+        from: {source: "virtual-kubelet/azure-aci cmd/virtual-kubelet/main.go", confidence: documented}
+    refuses:
+      features:
+        daemonSet: {source: "MicrosoftDocs/azure-aks-docs virtual-nodes.md", confidence: documented}
+        hostPath: {source: "virtual-kubelet/azure-aci pkg/provider/aci_volumes.go", confidence: documented}
+        # Documented for Azure only; other providers may allow them.
+        claims: &aci {source: "MicrosoftDocs/azure-aks-docs virtual-nodes.md", confidence: unverified}
+        initContainers: *aci
+        hostAliases: *aci
+        lifecycleHooks: *aci
