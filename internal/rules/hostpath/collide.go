@@ -1,0 +1,26 @@
+package hostpath
+
+import (
+	"nodefit.dev/nodefit/internal/fit"
+	"nodefit.dev/nodefit/internal/platform"
+	"nodefit.dev/nodefit/internal/workload"
+)
+
+// program is the repository of the pod's first long-running container.
+func program(pod *fit.Pod) string {
+	if len(pod.Pod.Spec.Containers) == 0 {
+		return ""
+	}
+	return platform.Repository(pod.Pod.Spec.Containers[0].Image)
+}
+
+// collide reports whether two workloads are separate installs of one program, rather than parts of one install.
+func collide(a, b *fit.Pod) bool {
+	if a.Top == b.Top || program(a) != program(b) || a.Mode == workload.OneOff || b.Mode == workload.OneOff {
+		return false
+	}
+	if a.Pod.Namespace != b.Pod.Namespace || a.Release() != b.Release() {
+		return true
+	}
+	return a.Release() == "" && a.Owner.Kind == b.Owner.Kind
+}

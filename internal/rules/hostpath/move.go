@@ -1,0 +1,129 @@
+package hostpath
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"nodefit.dev/nodefit/internal/lint"
+	"nodefit.dev/nodefit/internal/platform"
+	"nodefit.dev/nodefit/internal/shell"
+	"nodefit.dev/nodefit/internal/yamledit"
+)
+
+const lastingAlternative = "a local SSD or a PersistentVolumeClaim is the lasting alternative"
+
+// advise adds the help and the fix that move the workload's directory somewhere sound.
+func (u use) advise(finding lint.Finding) lint.Finding {
+	parent, found := u.soundParent()
+	if !found {
+		finding.Help = "no host directory is writable, executable and unreserved on all these nodes; use an emptyDir or a PersistentVolumeClaim"
+		return finding
+	}
+	to := path.Join(parent, u.pod.Pod.Namespace, u.leaf())
+	finding.Help = fmt.Sprintf("use %s, which is writable, executable, unreserved and this install's own; %s", to, lastingAlternative)
+	if u.object != u.pod.Owner {
+		return finding
+	}
+	finding.Fix = &lint.Fix{
+		Title:  fmt.Sprintf("move %s to %s", u.path, to),
+		Unsafe: "data already in " + u.path + " stays behind on every node",
+		Then:   fmt.Sprintf("move the data with: %s; %s", migrateCommand(u.path, to), lastingAlternative),
+	}
+	for _, sibling := range u.siblings() {
+		if sibling.path == u.path && sibling.object == sibling.pod.Owner {
+			finding.Fix.Add(sibling.object, sibling.moveEdits(to)...)
+		}
+	}
+	return finding
+}
+
+func migrateCommand(from, to string) string {
+	return "nodefit migrate --from " + shell.Quote(from) + " --to " + shell.Quote(to)
+}
+
+// siblings are the host paths of the same install: the pod's own, and those of other pods that share this one.
+func (u use) siblings() []use {
+	siblings := usesOf(u.model, u.pod)
+	for _, pod := range u.model.UsersOf(u.path) {
+		others := usesOf(u.model, pod)
+		// A second copy of the same program with no release label is another install.
+		if pod != u.pod && u.model.Checks(pod.Owner) && others[0].install() == u.install() && !collide(u.pod, pod) {
+			siblings = append(siblings, others...)
+		}
+	}
+	return siblings
+}
+
+// leaf names the install and, if it has several directories, this one.
+func (u use) leaf() string {
+	name := cmp.Or(u.pod.Release(), u.pod.Owner.Name)
+	if slices.ContainsFunc(u.siblings(), func(other use) bool { return other.path != u.path && other.isOwn() }) {
+		return path.Join(name, u.volume.Name)
+	}
+	return name
+}
+
+// soundParent returns a directory that suits the pod's nodes and every platform of the run.
+func (u use) soundParent() (string, bool) {
+	var profiles []*platform.Profile
+	for _, place := range u.pod.Reach() {
+		profiles = append(profiles, place.Platform)
+	}
+	profiles = slices.DeleteFunc(append(profiles, u.model.Chosen...), func(p *platform.Profile) bool {
+		_, refused := p.Refuses.Features["hostPath"]
+		return refused && !p.Refuses.SCC || p.Name == "windows"
+	})
+	for _, profile := range profiles {
+		for _, dir := range profile.DataDirs {
+			if !slices.ContainsFunc(profiles, func(p *platform.Profile) bool { return !isSound(p, dir) }) {
+				return dir, true
+			}
+		}
+	}
+	return "", false
+}
+
+func isSound(profile *platform.Profile, dir string) bool {
+	resolved := profile.Resolve(dir)
+	_, mount, _ := profile.MountOf(resolved)
+	_, _, reserved := profile.ReservedAt(resolved)
+	return !reserved && !mount.ReadOnly && !mount.NoExec && !mount.Volatile && mount.Guarded == ""
+}
+
+// moveEdits changes the path and, where the pod sees the directory under the same name, all that repeats it.
+func (u use) moveEdits(to string) []yamledit.Edit {
+	edits := []yamledit.Edit{yamledit.Set(u.field, to)}
+	if u.kind == "Directory" {
+		edits = append(edits, yamledit.Set(u.volume.Field.To("hostPath", "type"), "DirectoryOrCreate"))
+	}
+	whole := regexp.MustCompile(`(^|[^\w./-])` + regexp.QuoteMeta(u.path) + `($|[^\w.-])`)
+	replace := func(field yamledit.Path, text string) {
+		if whole.MatchString(text) {
+			edits = append(edits, yamledit.Set(field, whole.ReplaceAllString(text, "${1}"+strings.ReplaceAll(to, "$", "$$")+"${2}")))
+		}
+	}
+	for _, c := range u.pod.Containers {
+		// An image that is not told the path expects the directory where it is mounted now.
+		if !slices.ContainsFunc(c.Words(), whole.MatchString) {
+			continue
+		}
+		for i, mount := range c.VolumeMounts {
+			replace(c.Field.At("volumeMounts", i).To("mountPath"), mount.MountPath)
+		}
+		for i, variable := range c.Env {
+			replace(c.Field.At("env", i).To("value"), variable.Value)
+		}
+		for i, word := range c.Command {
+			replace(c.Field.At("command", i), word)
+		}
+		for i, word := range c.Args {
+			replace(c.Field.At("args", i), word)
+		}
+		replace(c.Field.To("workingDir"), c.WorkingDir)
+	}
+	return edits
+}

@@ -1,0 +1,45 @@
+package hostpath
+
+import (
+	"fmt"
+	"strings"
+
+	"nodefit.dev/nodefit/internal/fleet"
+	"nodefit.dev/nodefit/internal/lint"
+	"nodefit.dev/nodefit/internal/platform"
+)
+
+// ReservedDirectory finds data kept where the node looks for something else.
+var ReservedDirectory = lint.Rule{
+	Name:    "hostpath/reserved-directory",
+	Summary: "A workload keeps its own data in a directory that the node reserves.",
+	Page: `The kubelet watches its FlexVolume directory and tries to run each subdirectory as a driver.
+Data kept there makes every kubelet log errors at each pod start, and lets the pod plant a program
+that the kubelet runs as root. The directory tempts on GKE, because it is one of the few that are
+both writable and executable. The kubelet's pods directory is reserved too.
+
+    hostPath: {path: /home/kubernetes/flexvolume/agent}    # bad
+    hostPath: {path: /home/kubernetes/bin/ci/agent}        # good
+
+Quiet for read-only mounts, and for a real driver installer: one that mounts the directory itself
+or a subdirectory named vendor~driver.
+
+Fix (unsafe, because data stays behind): moves the directory, with the mounts and variables that
+repeat its path.`,
+	Check: eachUse(checkReserved),
+}
+
+func checkReserved(u use) []lint.Finding {
+	if !u.volume.Writable() {
+		return nil
+	}
+	return u.onNodes(func(class *fleet.Class, resolved string) (lint.Finding, bool) {
+		dir, reserved, found := class.Platform.ReservedAt(resolved)
+		if !found || resolved == dir || strings.Contains(resolved[len(dir):], "~") {
+			return lint.Finding{}, false
+		}
+		finding := u.finding(lint.Warning, fmt.Sprintf("%s is inside %s: %s", u.path, dir, reserved.Harm))
+		finding.From = []platform.Evidence{reserved.From}
+		return u.advise(finding), true
+	})
+}
