@@ -53,7 +53,9 @@ func Analyse(cluster *fleet.Cluster, pods []*fit.Pod, editable func(*fit.Pod) bo
 	for _, service := range []platform.Service{platform.CloudController, platform.CNI, platform.DNS} {
 		a.providers[service] = a.where(func(p *fit.Pod) bool { return p.Provides(service) })
 	}
-	a.hooks = a.where(func(p *fit.Pod) bool { return p.Mode == workload.OneOff && !p.Owner.Origin.InCluster && p.IsHook("pre-install") })
+	a.hooks = a.where(func(p *fit.Pod) bool {
+		return p.Mode == workload.OneOff && !p.Owner.Origin.InCluster && p.IsHook("pre-install")
+	})
 	g := a.solve(nil)
 	a.findUnlifted(g)
 	a.findDeadlocks(g, editable)

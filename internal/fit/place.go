@@ -103,7 +103,9 @@ func PortsClash(a, b corev1.ContainerPort) bool {
 }
 
 // PortName is as in 80/TCP.
-func PortName(port corev1.ContainerPort) string { return fmt.Sprintf("%d/%s", port.HostPort, port.Protocol) }
+func PortName(port corev1.ContainerPort) string {
+	return fmt.Sprintf("%d/%s", port.HostPort, port.Protocol)
+}
 
 func (p *Pod) volumes(class *fleet.Class) Verdict {
 	var verdict Verdict

@@ -19,6 +19,8 @@ type State struct {
 	Objects []*manifest.Object
 	// Covers holds the kinds of which every object is there.
 	Covers map[string]bool
+	// Unreadable are the kinds that the cluster refused to list.
+	Unreadable []string
 }
 
 // Description is everything from which a Cluster is built.
@@ -52,8 +54,8 @@ type Cluster struct {
 	// startupKeys are taints that this cluster's own objects mark as start-up taints.
 	startupKeys    map[string]bool
 	defaultClass   *StorageClass
-	index *classIndex
-	sccHolders map[string]bool
+	index          *classIndex
+	sccHolders     map[string]bool
 	volumesByClass map[string][]*corev1.PersistentVolume
 	volumesByClaim map[manifest.Ref]*corev1.PersistentVolume
 	volumesBy      map[string][]*corev1.PersistentVolume // by CSI driver

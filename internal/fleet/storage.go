@@ -31,7 +31,9 @@ func (s *StorageClass) Waits() bool {
 }
 
 // Provisions is false for a class that only groups volumes made by hand.
-func (s *StorageClass) Provisions() bool { return s.Provisioner != volumehelper.NotSupportedProvisioner }
+func (s *StorageClass) Provisions() bool {
+	return s.Provisioner != volumehelper.NotSupportedProvisioner
+}
 
 func (s *StorageClass) isDefault() bool {
 	return s.Annotations[DefaultClassAnnotation] == "true" || s.Annotations["storageclass.beta.kubernetes.io/is-default-class"] == "true"
@@ -94,7 +96,9 @@ func claimRef(namespace, name string) manifest.Ref {
 }
 
 // VolumesOfClass returns every known volume of a class.
-func (c *Cluster) VolumesOfClass(name string) []*corev1.PersistentVolume { return c.volumesByClass[name] }
+func (c *Cluster) VolumesOfClass(name string) []*corev1.PersistentVolume {
+	return c.volumesByClass[name]
+}
 
 // VolumesOfDriver returns every known volume of a CSI driver.
 func (c *Cluster) VolumesOfDriver(name string) []*corev1.PersistentVolume { return c.volumesBy[name] }
@@ -128,7 +132,9 @@ func (c *Claim) Has(mode corev1.PersistentVolumeAccessMode) bool {
 }
 
 // IsBlock reports whether the claim asks for a raw device.
-func (c *Claim) IsBlock() bool { return ptr.Deref(c.Spec.VolumeMode, "") == corev1.PersistentVolumeBlock }
+func (c *Claim) IsBlock() bool {
+	return ptr.Deref(c.Spec.VolumeMode, "") == corev1.PersistentVolumeBlock
+}
 
 // Parameters are those of the claim's class.
 func (c *Claim) Parameters() map[string]string {

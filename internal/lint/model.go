@@ -25,7 +25,7 @@ type Model struct {
 	// Audit means that there are no inputs, so the cluster's own objects are checked.
 	Audit bool
 
-	boot *boot.Analysis
+	boot       *boot.Analysis
 	byHostPath map[string][]*fit.Pod
 }
 

@@ -97,7 +97,7 @@ func readHeader(doc Origin) (header, error) {
 }
 
 func decodeDocument(doc Origin, namespace string) Decoded {
-	if len(doc.Prefix) == 0 && isPlainlyInert(doc.Text) && !mayHaveAnchors(doc.Text) {
+	if len(doc.Prefix) == 0 && isPlainlyInert(doc.Text) && !MayHaveAnchors(doc.Text) {
 		if h, err := readHeader(doc); err == nil && h.APIVersion != "" && inertKinds[h.Kind] {
 			return Decoded{Objects: []*Object{h.object(doc)}}
 		}

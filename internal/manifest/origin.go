@@ -48,7 +48,7 @@ func (o Origin) Locate(field yamledit.Path) yamledit.Spot {
 func (o Origin) json() ([]byte, error) {
 	data := bytes.TrimSpace(o.Text)
 	if !isJSON(data) {
-		if mayHaveAnchors(o.Text) && yamledit.ExpandsBeyond(o.Text, 8*len(o.Text)+maxExpansion) {
+		if MayHaveAnchors(o.Text) && yamledit.ExpandsBeyond(o.Text, 8*len(o.Text)+maxExpansion) {
 			return nil, o.errorAt(o.Line, "invalid YAML: "+aliasBomb)
 		}
 		var err error

@@ -109,7 +109,7 @@ func splitList(doc Origin) ([]Origin, bool) {
 		return splitJSONList(doc)
 	}
 	head, body, found := bytes.Cut(doc.Text, []byte("\nitems:\n- "))
-	if !found || mayHaveAnchors(doc.Text) {
+	if !found || MayHaveAnchors(doc.Text) {
 		return nil, false
 	}
 	var items []Origin
@@ -163,8 +163,8 @@ func splitJSONList(doc Origin) ([]Origin, bool) {
 	return items, err == nil && isList
 }
 
-// mayHaveAnchors errs towards yes: it looks for &name where a YAML node could start.
-func mayHaveAnchors(text []byte) bool {
+// MayHaveAnchors errs towards yes: it looks for &name where a YAML node could start.
+func MayHaveAnchors(text []byte) bool {
 	for {
 		i := bytes.IndexByte(text, '&')
 		if i < 0 || i+1 == len(text) {

@@ -21,7 +21,9 @@ type change struct {
 	atRoot bool
 }
 
-func changesOwner(command shell.Command) bool { return command.Name() == "chown" || command.Name() == "chgrp" }
+func changesOwner(command shell.Command) bool {
+	return command.Name() == "chown" || command.Name() == "chgrp"
+}
 
 // changesIn lists what a container does to the owners and modes of volumes. Outside counts targets that are in none.
 func changesIn(pod *fit.Pod, c *workload.Container) (changes []change, outside int) {

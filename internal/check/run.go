@@ -1,0 +1,197 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"nodefit.dev/nodefit/internal/fleet"
+	"nodefit.dev/nodefit/internal/lint"
+	"nodefit.dev/nodefit/internal/manifest"
+	"nodefit.dev/nodefit/internal/platform"
+	"nodefit.dev/nodefit/internal/rules"
+	"nodefit.dev/nodefit/internal/workload"
+)
+
+// Finding is a rule's finding, merged with those of the same cause.
+type Finding struct {
+	lint.Finding
+	Rule string
+	// Ref is the object to edit or, for a pod that an operator made, the resource that it was made for.
+	Ref manifest.Ref
+	// On holds the severity on each platform where it occurs.
+	On       map[string]lint.Severity
+	Location Location
+}
+
+// Result is what a run found, and what it could not look at.
+type Result struct {
+	Findings []*Finding
+	// Target is the cluster's name, if there is one.
+	Target string
+	// Platforms are those that were checked, each on its own.
+	Platforms []string
+	Workloads []manifest.Ref
+	// NotChecked are objects that seem to hold pods, of kinds that nodefit does not know.
+	NotChecked []manifest.Ref
+	// PassedOver are files in folders that hold no Kubernetes object.
+	PassedOver []string
+	// Unreadable are the kinds that the cluster did not let nodefit list.
+	Unreadable []string
+}
+
+// Count returns how many findings have the severity.
+func (r *Result) Count(severity lint.Severity) int {
+	n := 0
+	for _, finding := range r.Findings {
+		if finding.Severity == severity {
+			n++
+		}
+	}
+	return n
+}
+
+// Run applies every rule. The findings are in the order of the inputs, and have no Location yet.
+func Run(request Request) *Result {
+	result := &Result{Target: request.Name, Unreadable: request.State.Unreadable}
+	models := request.Models()
+	type sameness struct {
+		rule, field, message string
+		object               *manifest.Object
+	}
+	merged := map[sameness]*Finding{}
+	for _, m := range models {
+		result.Platforms = append(result.Platforms, m.Platform.Name)
+		for _, finding := range findingsOn(m) {
+			key := sameness{finding.Rule, finding.Field.String(), finding.Message, finding.Object}
+			if merged[key] == nil {
+				merged[key], result.Findings = finding, append(result.Findings, finding)
+				finding.On = map[string]lint.Severity{}
+			} else {
+				merged[key].absorb(finding)
+			}
+			merged[key].On[m.Platform.Name] = max(merged[key].On[m.Platform.Name], finding.Severity)
+		}
+	}
+	for _, pod := range models[0].Pods {
+		if n := len(result.Workloads); n == 0 || result.Workloads[n-1] != pod.Top {
+			result.Workloads = append(result.Workloads, pod.Top)
+		}
+	}
+	objects := request.Inputs
+	if models[0].Audit {
+		objects = request.State.Objects
+	}
+	result.arrange(objects)
+	return result
+}
+
+func (r *Result) arrange(objects []*manifest.Object) {
+	position := make(map[*manifest.Object]int, len(objects))
+	for i, object := range objects {
+		position[object] = i
+		if object.HoldsPods {
+			r.NotChecked = append(r.NotChecked, object.Ref)
+		}
+	}
+	for _, finding := range r.Findings {
+		finding.Nodes, finding.Affects = distinct(finding.Nodes), distinct(finding.Affects)
+		finding.From = slices.DeleteFunc(distinct(finding.From), func(e platform.Evidence) bool { return e == platform.Evidence{} })
+	}
+	slices.SortStableFunc(r.Findings, func(a, b *Finding) int {
+		return cmp.Or(cmp.Compare(position[a.Object], position[b.Object]), cmp.Compare(b.Severity, a.Severity), cmp.Compare(a.Rule, b.Rule))
+	})
+}
+
+func distinct[T comparable](items []T) []T {
+	seen := make(map[T]bool, len(items))
+	var kept []T
+	for _, item := range items {
+		if !seen[item] {
+			seen[item], kept = true, append(kept, item)
+		}
+	}
+	return kept
+}
+
+func (f *Finding) absorb(other *Finding) {
+	f.Severity = max(f.Severity, other.Severity)
+	f.Nodes, f.Affects, f.From = append(f.Nodes, other.Nodes...), append(f.Affects, other.Affects...), append(f.From, other.From...)
+}
+
+func findingsOn(m *lint.Model) []*Finding {
+	type cause struct {
+		rule, cause string
+		severity    lint.Severity
+	}
+	byCause := map[cause]*Finding{}
+	var findings []*Finding
+	for _, rule := range rules.All() {
+		for _, found := range rule.Check(m) {
+			if !m.Checks(found.Object) {
+				continue
+			}
+			finding := adopt(rule.Name, found)
+			key := cause{rule.Name, found.Cause, finding.Severity}
+			if first := byCause[key]; first != nil && found.Cause != "" {
+				first.absorb(finding)
+				continue
+			}
+			byCause[key], findings = finding, append(findings, finding)
+		}
+	}
+	return withoutSymptoms(findings)
+}
+
+func adopt(rule string, found lint.Finding) *Finding {
+	finding := &Finding{Finding: found, Rule: rule, Ref: found.Object.Ref}
+	// Rules may hand out slices that they share.
+	finding.Nodes, finding.Affects, finding.From = slices.Clip(found.Nodes), slices.Clip(found.Affects), slices.Clip(found.From)
+	if slices.ContainsFunc(found.From, func(e platform.Evidence) bool { return !e.Verified() }) {
+		finding.Severity = min(finding.Severity, lint.Warning)
+	}
+	if i := slices.IndexFunc(found.Affects, func(w *workload.Workload) bool { return w.Owner == found.Object }); i >= 0 {
+		finding.Ref = found.Affects[i].Top
+	}
+	return finding
+}
+
+// withoutSymptoms drops "cannot be placed" where another finding says why.
+func withoutSymptoms(findings []*Finding) []*Finding {
+	explained := map[*workload.Workload]lint.Severity{}
+	for _, finding := range findings {
+		if family, _, _ := strings.Cut(finding.Rule, "/"); !finding.Symptom && family != "hostpath" && family != "ownership" {
+			for _, w := range finding.Affects {
+				explained[w] = max(explained[w], finding.Severity)
+			}
+		}
+	}
+	return slices.DeleteFunc(findings, func(f *Finding) bool {
+		return f.Symptom && len(f.Affects) > 0 && !slices.ContainsFunc(f.Affects, func(w *workload.Workload) bool { return explained[w] < max(f.Severity, lint.Warning) })
+	})
+}
+
+// NodeNames returns up to limit names of the nodes or pools concerned, and how many there are in all.
+func (f *Finding) NodeNames(limit int) (names []string, total int) {
+	for _, class := range f.Nodes {
+		total += max(len(class.Nodes), 1)
+		if class.Basis != fleet.Observed && len(names) < limit {
+			names = append(names, class.Name)
+		}
+		for _, node := range class.Nodes[:min(len(class.Nodes), limit-len(names))] {
+			names = append(names, node.Name)
+		}
+	}
+	return names, total
+}
+
+// Others are the workloads that suffer besides the object itself.
+func (f *Finding) Others() []manifest.Ref {
+	var others []manifest.Ref
+	for _, w := range f.Affects {
+		if w.Top != f.Ref {
+			others = append(others, w.Top)
+		}
+	}
+	return distinct(others)
+}

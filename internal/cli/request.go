@@ -1,0 +1,97 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"nodefit.dev/nodefit/internal/check"
+	"nodefit.dev/nodefit/internal/platform"
+	"nodefit.dev/nodefit/internal/source"
+	"nodefit.dev/nodefit/internal/suggest"
+)
+
+// requestFlags say what is checked against what. check, why and fix share them.
+type requestFlags struct {
+	source                    source.Options
+	platforms, without, facts []string
+	cluster                   string
+}
+
+func addRequestFlags(cmd *cobra.Command) *requestFlags {
+	r := &requestFlags{}
+	flags, helm := cmd.Flags(), &r.source.Helm
+	flags.SortFlags = false
+	flags.StringSliceVarP(&r.platforms, "platform", "p", nil, "platforms to check on, with commas: names, all, or a profile file")
+	flags.StringSliceVar(&r.without, "without", nil, "what the cluster lacks, so that the inputs must supply it: cloud-controller, cni, dns")
+	flags.StringVar(&r.cluster, "cluster", "", "`file` from nodefit snapshot, or from kubectl get nodes,sc,csidriver -o yaml")
+	flags.StringArrayVar(&r.facts, "facts", nil, "`file` that extends or overrides the built-in facts")
+	flags.StringVarP(&r.source.Namespace, "namespace", "n", "", "namespace of the release and of objects that name none")
+	flags.StringSliceVarP(&helm.ValueFiles, "values", "f", nil, "Helm values `file`")
+	flags.StringArrayVar(&helm.Set, "set", nil, "Helm value, as `key=value`")
+	flags.StringArrayVar(&helm.SetString, "set-string", nil, "Helm value that stays a string, as `key=value`")
+	flags.StringVar(&helm.Release, "release", "", "Helm release `name` (default release-name)")
+	flags.StringVar(&helm.KubeVersion, "kube-version", "", "Kubernetes `version` that charts see (default that of the cluster's nodes)")
+	flags.StringSliceVar(&helm.APIVersions, "api-versions", nil, "more API versions that charts see")
+	flags.BoolVar(&helm.ValidateSchema, "validate-values", false, "apply values.schema.json, which may fetch its references")
+	flags.BoolVar(&r.source.AllowRemote, "allow-remote", false, "let kustomizations fetch remote resources")
+	flags.StringArrayVar(&r.source.Exclude, "exclude", nil, "`pattern` of files and folders to leave out of a folder")
+	complete(cmd, "platform", completePlatforms)
+	complete(cmd, "without", cobra.FixedCompletions(services, cobra.ShellCompDirectiveNoFileComp))
+	return r
+}
+
+var services = []string{string(platform.CloudController), string(platform.CNI), string(platform.DNS)}
+
+// load reads the target and the inputs. The inputs are nil when the target's own workloads are meant.
+func (r *requestFlags) load(cmd *cobra.Command, paths []string) (check.Request, *source.Inputs, error) {
+	if len(paths) == 0 && r.cluster == "" {
+		return check.Request{}, nil, errors.New("no input: name files, folders or charts, or - for the standard input")
+	}
+	if slices.Contains(paths, "-") && (r.cluster == "-" || slices.Contains(r.source.Helm.ValueFiles, "-")) {
+		return check.Request{}, nil, errors.New("the standard input can be read only once")
+	}
+	target, err := r.target(cmd)
+	request := check.Request{Target: target}
+	if err != nil || len(paths) == 0 {
+		return request, nil, err
+	}
+	r.source.Stdin = cmd.InOrStdin()
+	r.source.Helm.KubeVersion = cmp.Or(r.source.Helm.KubeVersion, source.KubeVersionOf(target.State))
+	inputs, err := source.Load(paths, r.source)
+	if err != nil {
+		return request, nil, err
+	}
+	request.Inputs = inputs.Objects
+	return request, inputs, nil
+}
+
+func (r *requestFlags) target(cmd *cobra.Command) (target check.Target, err error) {
+	for _, name := range r.without {
+		if !slices.Contains(services, name) {
+			return target, fmt.Errorf("--without takes %s, not %q%s", strings.Join(services, ", "), name, suggest.Hint(name, services))
+		}
+		target.Without = append(target.Without, platform.Service(name))
+	}
+	if target.Facts, err = platform.Load(slices.Concat(r.facts, profileFiles(r.platforms))...); err != nil {
+		return target, err
+	}
+	if target.Platforms, err = target.Facts.Select(r.platforms); err != nil {
+		return target, err
+	}
+	if r.cluster != "" {
+		target.Name = r.cluster
+		target.State, err = source.LoadCluster(r.cluster, cmd.InOrStdin())
+	}
+	return target, err
+}
+
+// profileFiles picks the platforms that are paths rather than names.
+func profileFiles(platforms []string) []string {
+	return slices.DeleteFunc(slices.Clone(platforms), func(name string) bool { return filepath.Ext(name) == "" && filepath.Base(name) == name })
+}

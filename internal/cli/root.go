@@ -1,0 +1,98 @@
+// Package cli holds flags and wiring.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"nodefit.dev/nodefit/internal/report"
+)
+
+// The exit codes.
+const (
+	exitPassed = iota
+	exitFailed
+	exitCouldNotRun
+)
+
+// errFailed means that the command ran and has already said what it found.
+var errFailed = errors.New("failed")
+
+// Main runs the command line and returns the exit code.
+func Main() int {
+	log.SetOutput(io.Discard) // Helm's library logs remarks about values
+	err := newRoot().ExecuteContext(context.Background())
+	switch {
+	case err == nil:
+		return exitPassed
+	case errors.Is(err, errFailed):
+		return exitFailed
+	}
+	for line := range strings.Lines(err.Error()) {
+		if line = strings.TrimRight(line, "\n"); line != "" {
+			fmt.Fprintln(os.Stderr, "nodefit:", report.Plain(strings.TrimSpace(line)))
+		}
+	}
+	return exitCouldNotRun
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "nodefit",
+		Short: "Will this workload really work on these Kubernetes nodes?",
+		Long: `nodefit compares what workloads need of a node with what the nodes offer, before the deploy.
+
+Exit codes: 0 passed; 1 a finding at or above --fail-on, or a failed node; 2 could not run.`,
+		Example: `  nodefit check manifests/ --platform gke-cos
+  nodefit explain hostpath/noexec`,
+		Version:      Version(),
+		SilenceUsage: true, SilenceErrors: true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+	root.AddCommand(newCheck(), newExplain(), newPlatforms(), newVersion())
+	return root
+}
+
+// version is set by the release build.
+var version string
+
+// Version is the release, or what the Go toolchain recorded.
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return version
+}
+
+func newVersion() *cobra.Command {
+	return &cobra.Command{
+		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			_, err := fmt.Fprintln(cmd.OutOrStdout(), "nodefit", Version())
+			return err
+		},
+	}
+}
+
+func isTerminal(stream io.Writer) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+}
+
+// show prints text for people, in colour on a terminal.
+func show(out io.Writer, write func(*report.Terminal)) error {
+	terminal := &report.Terminal{Colour: isTerminal(out) && os.Getenv("NO_COLOR") == ""}
+	write(terminal)
+	return terminal.Flush(out)
+}

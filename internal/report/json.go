@@ -1,0 +1,89 @@
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"nodefit.dev/nodefit/internal/check"
+	"nodefit.dev/nodefit/internal/lint"
+	"nodefit.dev/nodefit/internal/manifest"
+	"nodefit.dev/nodefit/internal/platform"
+)
+
+// schemaVersion changes only if a field is removed or changes its meaning.
+const schemaVersion = 1
+
+// maxNodeNames keeps the output from growing with findings times nodes.
+const maxNodeNames = 20
+
+type jsonResult struct {
+	SchemaVersion int           `json:"schemaVersion"`
+	Findings      []jsonFinding `json:"findings"`
+	Summary       jsonSummary   `json:"summary"`
+}
+
+type jsonFinding struct {
+	Rule      string              `json:"rule"`
+	Severity  lint.Severity       `json:"severity"`
+	Object    manifest.Ref        `json:"object"`
+	Location  jsonLocation        `json:"location"`
+	Message   string              `json:"message"`
+	Field     string              `json:"field"`
+	Container string              `json:"container,omitempty"`
+	Platforms []string            `json:"platforms"`
+	Nodes     []string            `json:"nodes,omitempty"`
+	NodeCount int                 `json:"nodeCount,omitempty"`
+	Affects   []manifest.Ref      `json:"affects,omitempty"`
+	Notes     []string            `json:"notes,omitempty"`
+	Evidence  []platform.Evidence `json:"evidence,omitempty"`
+	Help      string              `json:"help,omitempty"`
+}
+
+type jsonLocation struct {
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Column int    `json:"column,omitempty"`
+}
+
+type jsonSummary struct {
+	Errors     int            `json:"errors"`
+	Warnings   int            `json:"warnings"`
+	Infos      int            `json:"infos"`
+	Workloads  int            `json:"workloads"`
+	Platforms  []string       `json:"platforms"`
+	NotChecked []manifest.Ref `json:"notChecked,omitempty"`
+	PassedOver []string       `json:"passedOver,omitempty"`
+	Unreadable []string       `json:"unreadableKinds,omitempty"`
+}
+
+// JSON prints the result for programs.
+func JSON(out io.Writer, result *check.Result) error {
+	document := jsonResult{SchemaVersion: schemaVersion, Findings: []jsonFinding{}, Summary: jsonSummary{
+		Errors: result.Count(lint.Error), Warnings: result.Count(lint.Warning), Infos: result.Count(lint.Info), Workloads: len(result.Workloads),
+		Platforms: result.Platforms, NotChecked: result.NotChecked, PassedOver: result.PassedOver, Unreadable: result.Unreadable,
+	}}
+	for _, f := range result.Findings {
+		finding := jsonFinding{
+			Rule: f.Rule, Severity: f.Severity, Object: f.Ref, Location: jsonLocation{File: f.Location.File}, Message: f.Message, Field: f.Field.String(),
+			Container: f.Container, Platforms: platformsOf(result, f), Affects: f.Others(), Notes: f.Notes, Evidence: f.From, Help: f.Help,
+		}
+		if !f.Location.Rendered {
+			finding.Location.Line, finding.Location.Column = f.Location.Line, f.Location.Column
+		}
+		finding.Nodes, finding.NodeCount = f.NodeNames(maxNodeNames)
+		document.Findings = append(document.Findings, finding)
+	}
+	return WriteJSON(out, document)
+}
+
+// WriteJSON prints any document indented, with its text as it is.
+func WriteJSON[T any](out io.Writer, document T) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(document); err != nil {
+		return fmt.Errorf("write the report: %w", err)
+	}
+	return nil
+}

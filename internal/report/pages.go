@@ -1,0 +1,139 @@
+package report
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"nodefit.dev/nodefit/internal/lint"
+	"nodefit.dev/nodefit/internal/platform"
+)
+
+// Rules lists the rules.
+func (t *Terminal) Rules(rules []lint.Rule) {
+	var rows [][]string
+	for _, rule := range rules {
+		rows = append(rows, []string{rule.Name, rule.Summary})
+	}
+	t.table("", rows, t.boldFirstColumn)
+}
+
+func (t *Terminal) boldFirstColumn(_, column int, cell string) string {
+	if column == 0 {
+		return t.paint(bold, cell)
+	}
+	return cell
+}
+
+// Rule prints a rule's page.
+func (t *Terminal) Rule(rule lint.Rule) {
+	t.line(t.paint(bold, rule.Name), "\n\n", rule.Summary, "\n\n", rule.Page)
+}
+
+// Platforms lists the platforms.
+func (t *Terminal) Platforms(profiles []*platform.Profile) {
+	var rows [][]string
+	for _, profile := range profiles {
+		if profile.Partial && len(profile.Recognise.Any) == 0 {
+			continue
+		}
+		title := profile.Title
+		if profile.Partial {
+			title += " (recognised in a cluster; not part of \"all\")"
+		}
+		rows = append(rows, []string{profile.Name, title})
+	}
+	t.table("", rows, t.boldFirstColumn)
+}
+
+// Platform prints every fact of a profile with its source.
+func (t *Terminal) Platform(profile *platform.Profile) {
+	t.line(t.paint(bold, profile.Name), ": ", Plain(profile.Title))
+	for _, section := range Sections(profile) {
+		t.line("\n", t.paint(blue, section.Title))
+		t.table("  ", section.Rows, nil)
+	}
+}
+
+// Section is a group of facts. Each row is a subject, a fact and its source.
+type Section struct {
+	Title string
+	Rows  [][]string
+}
+
+// Sections words a profile's facts.
+func Sections(p *platform.Profile) []Section {
+	var sections []Section
+	add := func(title, subject, fact string, from platform.Evidence) {
+		if len(sections) == 0 || sections[len(sections)-1].Title != title {
+			sections = append(sections, Section{Title: title})
+		}
+		last := &sections[len(sections)-1]
+		last.Rows = append(last.Rows, []string{subject, fact, from.String()})
+	}
+	for _, group := range p.Nodes {
+		add("Nodes", group.Name, describeGroup(group), group.From)
+	}
+	for _, point := range slices.Sorted(maps.Keys(p.Mounts)) {
+		add("Mounts", point, describeMount(p.Mounts[point]), p.Mounts[point].From)
+	}
+	for _, role := range platform.Roles() {
+		if location := p.Locations[role]; location.Path != "" {
+			add("Locations", role.Title(), location.Path, location.From)
+		}
+	}
+	for _, dir := range slices.Sorted(maps.Keys(p.Reserved)) {
+		add("Reserved", dir, p.Reserved[dir].Harm, p.Reserved[dir].From)
+	}
+	for _, feature := range slices.Sorted(maps.Keys(p.Refuses.Features)) {
+		add("Admission", feature, "refused", p.Refuses.Features[feature])
+	}
+	if p.PodSecurity.Enforce != "" {
+		add("Admission", "Pod Security", p.PodSecurity.Enforce, p.PodSecurity.From)
+	}
+	for i, class := range p.Storage.Classes {
+		fact := class.Provisioner + ", " + string(class.Binding)
+		if i == 0 && !p.Storage.NoDefault {
+			fact += ", default"
+		}
+		add("Storage", class.Name, fact, p.Storage.From)
+	}
+	if p.Storage.NoDefault {
+		add("Storage", "default class", "none", p.Storage.From)
+	}
+	for _, driver := range p.Storage.OnlyDrivers {
+		add("Storage", driver, "the only kind of driver", p.Storage.From)
+	}
+	for _, service := range p.Startup.Managed {
+		add("Start-up", string(service), "run by the platform", p.Startup.From)
+	}
+	return sections
+}
+
+func describeGroup(group platform.NodeGroup) string {
+	var parts []string
+	for _, key := range slices.Sorted(maps.Keys(group.Labels)) {
+		parts = append(parts, key+"="+group.Labels[key])
+	}
+	for _, taint := range group.Taints {
+		parts = append(parts, "taint "+taint.ToString())
+	}
+	return strings.Join(parts, ", ")
+}
+
+func describeMount(mount platform.Mount) string {
+	parts := []string{"writable"}
+	if mount.ReadOnly {
+		parts[0] = "read-only"
+	}
+	if mount.NoExec {
+		parts = append(parts, "noexec")
+	}
+	if mount.Volatile {
+		parts = append(parts, "lost at reboot")
+	}
+	if mount.Guarded != "" {
+		parts = append(parts, "SELinux stops "+mount.Guarded+" pods")
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,50 @@
+package source
+
+import (
+	"io"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/version"
+
+	"nodefit.dev/nodefit/internal/fleet"
+	"nodefit.dev/nodefit/internal/manifest"
+)
+
+// LoadCluster reads what kubectl get prints. A kind that appears in it is taken as complete.
+func LoadCluster(path string, stdin io.Reader) (fleet.State, error) {
+	text, err := readText(path, stdin)
+	if err != nil {
+		return fleet.State{}, err
+	}
+	if path == "-" {
+		path = Stdin
+	}
+	objects, err := manifest.Decode(manifest.Origin{File: path, Install: path, InCluster: true, Text: text.UTF8}, "")
+	if err != nil {
+		return fleet.State{}, err
+	}
+	if len(objects) == 0 {
+		return fleet.State{}, noObjects([]string{path}, 0)
+	}
+	state := fleet.State{Objects: objects, Covers: map[string]bool{}}
+	for _, object := range objects {
+		state.Covers[object.Kind] = true
+	}
+	return state, nil
+}
+
+// KubeVersionOf returns the newest kubelet version of a cluster, or nothing.
+func KubeVersionOf(state fleet.State) string {
+	var newest *version.Version
+	text := ""
+	for _, node := range manifest.OfType[*corev1.Node](state.Objects) {
+		kubelet := node.Body.Status.NodeInfo.KubeletVersion
+		if kubelet == text {
+			continue
+		}
+		if parsed, err := version.ParseSemantic(kubelet); err == nil && (newest == nil || newest.LessThan(parsed)) {
+			newest, text = parsed, kubelet
+		}
+	}
+	return text
+}
