@@ -76,7 +76,7 @@ func (k *Kustomization) build(patches []types.Patch, used map[string]bool) ([]*m
 		if disk.refusal != nil {
 			return nil, disk.refusal
 		}
-		return nil, manifest.FileError(k.File, err)
+		return nil, &manifest.Error{File: k.File, Cause: err.Error()}
 	}
 	var origins []manifest.Origin
 	for _, resource := range built.Resources() {

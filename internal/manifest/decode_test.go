@@ -1,0 +1,115 @@
+package manifest
+
+import (
+	"bytes"
+	"reflect"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+	"pgregory.net/rapid"
+	"sigs.k8s.io/yaml"
+
+	"nodefit.dev/nodefit/internal/yamledit"
+)
+
+const cleanPod = `apiVersion: v1
+kind: Pod
+metadata:
+  name: web
+spec:
+  hostNetwork: true
+  containers:
+    - name: main
+      image: web
+`
+
+func decodeBytes(data []byte) ([]*Object, error) {
+	text, err := DecodeText("in.yaml", data)
+	if err != nil {
+		return nil, err
+	}
+	return Decode(Origin{File: "in.yaml", Text: text.UTF8}, "")
+}
+
+func TestFilesAsPeopleSaveThemReadAlike(t *testing.T) {
+	crlf := strings.ReplaceAll(cleanPod, "\n", "\r\n")
+	powerShell, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf)
+	asJSON, _ := yaml.YAMLToJSON([]byte(cleanPod))
+	item := "- " + strings.ReplaceAll(strings.TrimSpace(cleanPod), "\n", "\n  ") + "\n"
+	want, err := decodeBytes([]byte(cleanPod))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, form := range map[string]struct {
+		text string
+		line int
+	}{
+		"CRLF":            {crlf, 9},
+		"lone CR":         {strings.ReplaceAll(cleanPod, "\n", "\r"), 9},
+		"byte order mark": {byteOrderMark + cleanPod, 9},
+		"UTF-16":          {powerShell, 9},
+		"empty documents": {"---\n# none\n---\n" + cleanPod + "...\n---\n", 12},
+		"yes for true":    {strings.Replace(cleanPod, "true", "yes", 1), 9},
+		"merge key":       {"x: &base {image: web}\n" + strings.Replace(cleanPod, "image: web", "<<: *base", 1), 1},
+		"JSON":            {string(asJSON), 1},
+		"List":            {"apiVersion: v1\nitems:\n" + item + "kind: List\n", 11},
+	} {
+		got, err := decodeBytes([]byte(form.text))
+		if err != nil || len(got) != 1 || !reflect.DeepEqual(got[0].Body, want[0].Body) {
+			t.Errorf("%s: got %v, %v", name, got, err)
+			continue
+		}
+		if spot := got[0].Origin.Locate(yamledit.ParsePath("spec.containers[0].image")); spot.Line != form.line {
+			t.Errorf("%s: the image is on line %d, not %d", name, form.line, spot.Line)
+		}
+	}
+}
+
+func TestAbsurdNestingIsRefused(t *testing.T) {
+	for _, open := range []string{"[", `{"a":`, "- "} {
+		if _, err := decodeBytes(bytes.Repeat([]byte(open), 1<<20)); err == nil || !strings.Contains(err.Error(), "nested") {
+			t.Errorf("%q: got %v", open, err)
+		}
+	}
+}
+
+func TestSplitKeepsEveryDocumentAndItsLine(t *testing.T) {
+	separator := rapid.SampledFrom([]string{"---\n", "--- # note\n", "---\r\n", "...\n---\n", "---\n\n---\n", "---\n# only a comment\n---\n"})
+	body := rapid.SampledFrom([]string{"", "text: |\n  ---\n  more\n", "# ---\n", "dashes: ---\n", "----: x\n"})
+	rapid.Check(t, func(t *rapid.T) {
+		text, count := "", rapid.IntRange(1, 6).Draw(t, "count")
+		var lines []int
+		for range count {
+			text += separator.Draw(t, "separator")
+			lines = append(lines, 1+strings.Count(text, "\n"))
+			text += "kind: X\n" + body.Draw(t, "body")
+		}
+		var got []int
+		for _, doc := range Split(Origin{Text: []byte(text)}) {
+			got = append(got, doc.Locate(yamledit.Path{"kind"}).Line)
+		}
+		if !reflect.DeepEqual(got, lines) {
+			t.Fatalf("documents on lines %v, want %v in\n%s", got, lines, text)
+		}
+	})
+}
+
+func FuzzSplit(f *testing.F) {
+	f.Add([]byte(cleanPod + "---\n" + cleanPod))
+	f.Add([]byte(`{"kind":"List","apiVersion":"v1","items":[{"kind":"Pod","apiVersion":"v1"}]} {}`))
+	f.Add([]byte("apiVersion: v1\nitems:\n- kind: Pod\n  apiVersion: v1\nkind: List\n"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		end := 0
+		for _, doc := range Split(Origin{Text: data}) {
+			if doc.Offset < end || !bytes.HasPrefix(data[doc.Offset:], doc.Text) || doc.Line != 1+countLines(data[:doc.Offset]) {
+				t.Fatalf("a document is not at offset %d, line %d", doc.Offset, doc.Line)
+			}
+			end = doc.Offset + len(doc.Text)
+		}
+		objects, _ := decodeBytes(data)
+		for _, object := range objects {
+			object.Origin.Locate(yamledit.Path{"metadata", "name"})
+		}
+	})
+}

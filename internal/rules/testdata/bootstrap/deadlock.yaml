@@ -1,0 +1,61 @@
+# case: a HelmChart's Job waits for the chart, before any cluster exists
+# platform: k3s
+# without: cloud-controller
+apiVersion: helm.cattle.io/v1
+kind: HelmChart
+metadata: {name: ccm, namespace: kube-system}
+spec:
+  repo: https://charts.example.com
+  chart: hcloud-cloud-controller-manager # want: error bootstrap/deadlock bootstrap: true
+# case: bootstrap breaks that cycle
+# platform: k3s
+# without: cloud-controller
+{apiVersion: helm.cattle.io/v1, kind: HelmChart, metadata: {name: ccm}, spec: {chart: hcloud-cloud-controller-manager, bootstrap: true}}
+# case: the network and the cloud controller wait for each other
+# nodes: starting
+apiVersion: apps/v1
+kind: DaemonSet
+metadata: {name: flannel}
+spec:
+  template:
+    spec:
+      hostNetwork: true
+      tolerations: # want: error bootstrap/deadlock needs the pod network
+        - {key: node.kubernetes.io/not-ready, operator: Exists}
+      containers: [{name: main, image: flannel/flannel}]
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: ccm}
+spec:
+  template:
+    spec:
+      dnsPolicy: Default
+      tolerations: [{operator: Exists}]
+      containers: [{name: main, image: example/cloud-controller-manager}]
+# case: a node that joins later meets the cycle although today's nodes are up
+# nodes: kubeadm
+apiVersion: apps/v1
+kind: DaemonSet
+metadata: {name: network, annotations: {nodefit.dev/provides: cni}}
+spec:
+  template:
+    spec: # want: warning bootstrap/deadlock a node that joins later
+      tolerations: [{operator: Exists}]
+      containers: [{name: main, image: network}]
+# case: a pre-install hook holds back the network that it needs
+# platform: kubeadm
+# without: cni
+apiVersion: batch/v1
+kind: Job
+metadata: {name: certs, annotations: {helm.sh/hook: pre-install}}
+spec:
+  template:
+    spec:
+      tolerations: [] # want: error bootstrap/deadlock pre-install hook
+      containers: [{name: main, image: certs}]
+---
+{apiVersion: apps/v1, kind: DaemonSet, metadata: {name: flannel}, spec: {template: {spec: {hostNetwork: true, tolerations: [{operator: Exists}], containers: [{name: main, image: flannel}]}}}}
+# case: a managed control plane brings its own cloud controller
+# platform: eks-al2023
+{apiVersion: apps/v1, kind: Deployment, metadata: {name: ccm}, spec: {template: {spec: {containers: [{name: main, image: aws-cloud-controller-manager}]}}}}

@@ -1,0 +1,44 @@
+# case: a script runs what it wrote
+# platform: gke-cos
+apiVersion: v1
+kind: Pod
+metadata: {name: build}
+spec:
+  containers:
+    - name: main
+      image: builder
+      command: [sh, -c, "cd /work && cp /bin/tool . && ./tool"]
+      volumeMounts: [{name: work, mountPath: /work}]
+  volumes:
+    - {name: work, hostPath: {path: /var/build}} # want: warning hostpath/noexec runs /work/tool
+# case: the annotation says what the manifest cannot show
+# platform: gke-cos
+apiVersion: v1
+kind: Pod
+metadata: {name: agent, annotations: {nodefit.dev/runs-programs-from: work}}
+spec:
+  containers: [{name: main, image: agent, volumeMounts: [{name: work, mountPath: /work}]}]
+  volumes:
+    - {name: work, hostPath: {path: /home/agent}} # want: warning hostpath/noexec /home is mounted noexec
+# case: plain data, an interpreted script and an executable mount are fine
+# platform: gke-cos
+apiVersion: v1
+kind: Pod
+metadata: {name: build}
+spec:
+  containers:
+    - name: main
+      image: builder
+      command: [sh, -c, "sh /work/run.sh && /tools/run /work/input"]
+      volumeMounts: [{name: work, mountPath: /work}, {name: tools, mountPath: /tools}]
+  volumes:
+    - {name: work, hostPath: {path: /var/build}}
+    - {name: tools, hostPath: {path: /home/kubernetes/bin/tools}}
+# case: other platforms allow it
+# platform: eks-al2023
+apiVersion: v1
+kind: Pod
+metadata: {name: build}
+spec:
+  containers: [{name: main, image: builder, command: [/work/tool], volumeMounts: [{name: work, mountPath: /work}]}]
+  volumes: [{name: work, hostPath: {path: /home/build}}]

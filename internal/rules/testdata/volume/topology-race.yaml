@@ -1,0 +1,71 @@
+# case: runners reach a new node before the driver has labelled it
+# nodes: eks
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata: {name: cache}
+provisioner: ebs.csi.aws.com
+volumeBindingMode: WaitForFirstConsumer # want: warning volume/topology-race topology.ebs.csi.aws.com/zone
+---
+apiVersion: actions.summerwind.dev/v1alpha1
+kind: RunnerSet
+metadata: {name: runners}
+spec:
+  template: {spec: {containers: [{name: docker, volumeMounts: [{name: cache, mountPath: /var/lib/docker}]}]}}
+  volumeClaimTemplates: [{metadata: {name: cache}, spec: {storageClassName: cache, accessModes: [ReadWriteOnce]}}]
+# case: allowedTopologies makes the pod wait
+# platform: eks-al2023
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata: {name: cache}
+provisioner: ebs.csi.aws.com
+volumeBindingMode: WaitForFirstConsumer
+allowedTopologies: [{matchLabelExpressions: [{key: topology.ebs.csi.aws.com/zone, values: [a]}]}]
+---
+apiVersion: actions.summerwind.dev/v1alpha1
+kind: RunnerSet
+metadata: {name: runners}
+spec:
+  template: {spec: {containers: [{name: docker, volumeMounts: [{name: cache, mountPath: /var/lib/docker}]}]}}
+  volumeClaimTemplates: [{metadata: {name: cache}, spec: {storageClassName: cache, accessModes: [ReadWriteOnce]}}]
+# case: the driver's start-up taint holds the node
+# platform: eks-al2023
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata: {name: cache}
+provisioner: ebs.csi.aws.com
+volumeBindingMode: WaitForFirstConsumer
+---
+apiVersion: actions.summerwind.dev/v1alpha1
+kind: RunnerSet
+metadata: {name: runners}
+spec:
+  template: {spec: {containers: [{name: docker, volumeMounts: [{name: cache, mountPath: /var/lib/docker}]}]}}
+  volumeClaimTemplates: [{metadata: {name: cache}, spec: {storageClassName: cache, accessModes: [ReadWriteOnce]}}]
+---
+apiVersion: karpenter.sh/v1
+kind: NodePool
+metadata: {name: ci}
+spec: {template: {spec: {startupTaints: [{key: ebs.csi.aws.com/agent-not-ready, effect: NoExecute}]}}}
+# case: the volumes use the standard zone label
+# nodes: eks
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata: {name: cache}
+provisioner: ebs.csi.aws.com
+volumeBindingMode: WaitForFirstConsumer
+---
+apiVersion: actions.summerwind.dev/v1alpha1
+kind: RunnerSet
+metadata: {name: runners}
+spec:
+  template: {spec: {containers: [{name: docker, volumeMounts: [{name: cache, mountPath: /var/lib/docker}]}]}}
+  volumeClaimTemplates: [{metadata: {name: cache}, spec: {storageClassName: cache, accessModes: [ReadWriteOnce]}}]
+# cluster:
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: warm}
+spec:
+  storageClassName: cache
+  accessModes: [ReadWriteOnce]
+  csi: {driver: ebs.csi.aws.com, volumeHandle: warm}
+  nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: topology.kubernetes.io/zone, operator: In, values: [a]}]}]}}
