@@ -21,6 +21,10 @@ func (r *Result) Locate(inputs *source.Inputs) {
 	files := sourceFiles{}
 	for _, finding := range r.Findings {
 		origin := finding.Object.Origin
+		if origin.InCluster && origin.Rendered {
+			finding.Location = Location{File: origin.File}
+			continue
+		}
 		finding.Location = Location{File: origin.File, Spot: origin.Locate(finding.Field), Rendered: origin.Rendered}
 		if inputs != nil && inputs.Kustomizations[origin.Install] != nil {
 			files.locate(finding)

@@ -28,6 +28,8 @@ type Request struct {
 	Inputs []*manifest.Object
 	// Previous is the version of the inputs that is being replaced.
 	Previous []*manifest.Object
+	// Namespace, when there are no inputs, is the only one to check.
+	Namespace string
 }
 
 // Models places the inputs on each platform, or once on a cluster's real nodes.
@@ -48,12 +50,14 @@ func (r Request) Models() []*lint.Model {
 	}
 	audit := len(r.Inputs) == 0
 	if audit {
-		checked = everyone
+		outside := func(w *workload.Workload) bool { return r.Namespace != "" && w.Owner.Namespace != r.Namespace }
+		checked = slices.DeleteFunc(slices.Clone(running), outside)
+		everyone = slices.Concat(checked, slices.DeleteFunc(running, func(w *workload.Workload) bool { return !outside(w) }))
 	}
 	var models []*lint.Model
 	for _, platforms := range r.sites() {
 		cluster := fleet.New(fleet.Description{Facts: r.Facts, Platforms: platforms, Without: r.Without, State: r.State, Inputs: r.Inputs, Workloads: everyone})
-		m := &lint.Model{Cluster: cluster, Previous: previous, Chosen: r.Platforms, Audit: audit}
+		m := &lint.Model{Cluster: cluster, Previous: previous, Chosen: r.Platforms, Audit: audit, Namespace: r.Namespace}
 		for _, w := range everyone {
 			m.Everyone = append(m.Everyone, fit.NewPod(w, cluster))
 		}

@@ -18,10 +18,11 @@ func newCheck() *cobra.Command {
 
 An INPUT is a YAML or JSON file, a folder, a Helm chart, a Kustomize folder, or - for the standard
 input. All inputs are taken as installed together. With no target, only what is wrong on every
-cluster is reported.`,
+cluster is reported. With no input, the workloads of --live or of a snapshot are checked.`,
 		Example: `  nodefit check manifests/ --platform gke-cos
   nodefit check ./chart --values prod.yaml --cluster cluster.yaml
   nodefit check ccm.yaml --platform k3s --without cloud-controller
+  nodefit check --live
   helm template ./chart | nodefit check - --platform all -o json`,
 	}
 	flags := addRequestFlags(cmd)

@@ -7,10 +7,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"nodefit.dev/nodefit/internal/check"
+	"nodefit.dev/nodefit/internal/live"
 	"nodefit.dev/nodefit/internal/platform"
 	"nodefit.dev/nodefit/internal/source"
 	"nodefit.dev/nodefit/internal/suggest"
@@ -21,6 +23,9 @@ type requestFlags struct {
 	source                    source.Options
 	platforms, without, facts []string
 	cluster                   string
+	live                      bool
+	timeout                   time.Duration
+	kube                      *kubeFlags
 }
 
 func addRequestFlags(cmd *cobra.Command) *requestFlags {
@@ -30,8 +35,11 @@ func addRequestFlags(cmd *cobra.Command) *requestFlags {
 	flags.StringSliceVarP(&r.platforms, "platform", "p", nil, "platforms to check on, with commas: names, all, or a profile file")
 	flags.StringSliceVar(&r.without, "without", nil, "what the cluster lacks, so that the inputs must supply it: cloud-controller, cni, dns")
 	flags.StringVar(&r.cluster, "cluster", "", "`file` from nodefit snapshot, or from kubectl get nodes,sc,csidriver -o yaml")
+	flags.BoolVar(&r.live, "live", false, "read the cluster of the kubeconfig's context")
+	r.kube = addKubeFlags(cmd)
+	flags.DurationVar(&r.timeout, "timeout", defaultReadTimeout, "how long to wait for the cluster")
 	flags.StringArrayVar(&r.facts, "facts", nil, "`file` that extends or overrides the built-in facts")
-	flags.StringVarP(&r.source.Namespace, "namespace", "n", "", "namespace of the release and of objects that name none")
+	flags.StringVarP(&r.source.Namespace, "namespace", "n", "", "namespace of the release and of objects that name none; with no input, the only one to audit")
 	flags.StringSliceVarP(&helm.ValueFiles, "values", "f", nil, "Helm values `file`")
 	flags.StringArrayVar(&helm.Set, "set", nil, "Helm value, as `key=value`")
 	flags.StringArrayVar(&helm.SetString, "set-string", nil, "Helm value that stays a string, as `key=value`")
@@ -41,6 +49,7 @@ func addRequestFlags(cmd *cobra.Command) *requestFlags {
 	flags.BoolVar(&helm.ValidateSchema, "validate-values", false, "apply values.schema.json, which may fetch its references")
 	flags.BoolVar(&r.source.AllowRemote, "allow-remote", false, "let kustomizations fetch remote resources")
 	flags.StringArrayVar(&r.source.Exclude, "exclude", nil, "`pattern` of files and folders to leave out of a folder")
+	cmd.MarkFlagsMutuallyExclusive("live", "cluster")
 	complete(cmd, "platform", completePlatforms)
 	complete(cmd, "without", cobra.FixedCompletions(services, cobra.ShellCompDirectiveNoFileComp))
 	return r
@@ -50,14 +59,15 @@ var services = []string{string(platform.CloudController), string(platform.CNI), 
 
 // load reads the target and the inputs. The inputs are nil when the target's own workloads are meant.
 func (r *requestFlags) load(cmd *cobra.Command, paths []string) (check.Request, *source.Inputs, error) {
-	if len(paths) == 0 && r.cluster == "" {
-		return check.Request{}, nil, errors.New("no input: name files, folders or charts, or - for the standard input")
+	if len(paths) == 0 && r.cluster == "" && !r.live {
+		return check.Request{}, nil, errors.New("no input: name files, folders or charts, or - for the standard input; or audit a cluster with --live")
 	}
 	if slices.Contains(paths, "-") && (r.cluster == "-" || slices.Contains(r.source.Helm.ValueFiles, "-")) {
 		return check.Request{}, nil, errors.New("the standard input can be read only once")
 	}
+	request := check.Request{Namespace: r.source.Namespace}
 	target, err := r.target(cmd)
-	request := check.Request{Target: target}
+	request.Target = target
 	if err != nil || len(paths) == 0 {
 		return request, nil, err
 	}
@@ -88,7 +98,25 @@ func (r *requestFlags) target(cmd *cobra.Command) (target check.Target, err erro
 		target.Name = r.cluster
 		target.State, err = source.LoadCluster(r.cluster, cmd.InOrStdin())
 	}
+	if r.live {
+		err = r.readLive(cmd, &target)
+	}
 	return target, err
+}
+
+func (r *requestFlags) readLive(cmd *cobra.Command, target *check.Target) error {
+	cluster, err := r.kube.connect()
+	if err != nil {
+		return err
+	}
+	taken, err := cluster.snapshot(cmd, live.Options{Facts: target.Facts, Timeout: r.timeout})
+	if err != nil {
+		return err
+	}
+	r.source.Namespace = cmp.Or(r.source.Namespace, cluster.namespace)
+	target.Name = cluster.context
+	target.State, err = taken.State()
+	return err
 }
 
 // profileFiles picks the platforms that are paths rather than names.

@@ -60,7 +60,7 @@ Exit codes: 0 passed; 1 a finding at or above --fail-on, or a failed node; 2 cou
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(newCheck(), newExplain(), newPlatforms(), newVersion())
+	root.AddCommand(newCheck(), newWhy(), newSnapshot(), newExplain(), newPlatforms(), newVersion())
 	return root
 }
 

@@ -222,11 +222,24 @@ func (p *Pod) Remedy(r Reason, class *fleet.Class) string {
 	case LastingTaint:
 		return "tolerate " + r.Taint.ToString()
 	case StartupTaint:
-		return "wait for " + r.Taint.Key + " to be lifted"
+		return "start what lifts " + r.Taint.Key + ", or tolerate it if this pod is part of that"
 	case Resource:
 		return "request less " + r.Subject
 	case Port:
 		return "use another host port than " + r.Subject
 	}
 	return ""
+}
+
+// Remedies words the changes that remove every reason, or returns none if some reason has no remedy.
+func (p *Pod) Remedies(verdict Verdict, class *fleet.Class) []string {
+	var remedies []string
+	for _, reason := range verdict {
+		remedy := p.Remedy(reason, class)
+		if remedy == "" {
+			return nil
+		}
+		remedies = append(remedies, remedy)
+	}
+	return words.Distinct(remedies)
 }

@@ -48,7 +48,10 @@ func NewPod(w *workload.Workload, cluster *fleet.Cluster) *Pod {
 			p.Selector = map[string]string{}
 			maps.Copy(p.Selector, scheduling.NodeSelector)
 			maps.Copy(p.Selector, spec.NodeSelector)
-			p.Tolerations = slices.Concat(p.Tolerations, scheduling.Tolerations)
+			// The DaemonSet controller picks nodes before admission has added these.
+			if w.Mode != workload.PerNode {
+				p.Tolerations = slices.Concat(p.Tolerations, scheduling.Tolerations)
+			}
 		}
 	}
 	p.affinity = nodeaffinity.NewRequiredNodeAffinity(p.Selector, spec.Affinity)

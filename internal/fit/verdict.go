@@ -23,6 +23,9 @@ const (
 
 func (a Answer) String() string { return [...]string{"yes", "unknown", "no"}[a] }
 
+// MarshalText writes the word.
+func (a Answer) MarshalText() ([]byte, error) { return []byte(a.String()), nil }
+
 // Check is one thing that stands between a pod and a node.
 type Check int
 

@@ -24,6 +24,8 @@ type Model struct {
 	Chosen []*platform.Profile
 	// Audit means that there are no inputs, so the cluster's own objects are checked.
 	Audit bool
+	// Namespace narrows an audit.
+	Namespace string
 
 	boot       *boot.Analysis
 	byHostPath map[string][]*fit.Pod
@@ -31,7 +33,10 @@ type Model struct {
 
 // Checks reports whether findings on the object are wanted.
 func (m *Model) Checks(object *manifest.Object) bool {
-	return object != nil && object.Origin.InCluster == m.Audit
+	if object == nil || object.Origin.InCluster != m.Audit {
+		return false
+	}
+	return !m.Audit || m.Namespace == "" || object.Namespace == "" || object.Namespace == m.Namespace
 }
 
 // Boot is the start-up analysis, which several rules share.

@@ -10,6 +10,7 @@ import (
 	nodev1 "k8s.io/api/node/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	kjson "sigs.k8s.io/json"
 )
 
 // Kind is one kind that nodefit decodes in full.
@@ -69,6 +70,12 @@ var inertKinds = map[string]bool{
 	"Ingress": true, "NetworkPolicy": true, "PodDisruptionBudget": true, "HorizontalPodAutoscaler": true,
 	"PrometheusRule": true, "ServiceMonitor": true, "PodMonitor": true,
 	"ClusterPolicy": true, "Policy": true, "ConstraintTemplate": true, "ControllerRevision": true,
+}
+
+// Decode reads one object of the kind from the API server's JSON.
+func (k Kind) Decode(data []byte) (metav1.Object, error) {
+	body := k.new()
+	return body, kjson.UnmarshalCaseSensitivePreserveInts(data, body)
 }
 
 // Kinds lists the kinds that are decoded in full.

@@ -90,6 +90,9 @@ func details(result *check.Result, f *check.Finding) []detail {
 	} else {
 		add("nodes", nodeList(f))
 	}
+	if f.Location.Text == "" {
+		add("field", f.Field.String())
+	}
 	add("affects", words.Some(longNames(f.Others()), 3, "and"))
 	for _, note := range f.Notes {
 		add("note", note)

@@ -17,6 +17,7 @@ import (
 func All() []lint.Rule {
 	return []lint.Rule{
 		placement.DaemonSetOnVirtualNode,
+		placement.Pending,
 
 		bootstrap.Deadlock,
 

@@ -10,3 +10,12 @@ func Quote(text string) string {
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
+
+// Join makes a command line of words.
+func Join(argv []string) string {
+	quoted := make([]string, len(argv))
+	for i, word := range argv {
+		quoted[i] = Quote(word)
+	}
+	return strings.Join(quoted, " ")
+}

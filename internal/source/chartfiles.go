@@ -203,8 +203,8 @@ func (r *chartReader) add(name, shown string, data []byte) error {
 	if path.Base(path.Dir(name)) == "charts" && strings.HasSuffix(name, ".tgz") {
 		return r.unpack(name+".d", shown, data)
 	}
-	switch base := path.Base(name); {
-	case base == chartFile || base == "values.yaml":
+	switch path.Base(name) {
+	case chartFile, "values.yaml":
 		text, err := manifest.DecodeText(shown, data)
 		if err != nil {
 			return err

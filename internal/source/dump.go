@@ -8,9 +8,10 @@ import (
 
 	"nodefit.dev/nodefit/internal/fleet"
 	"nodefit.dev/nodefit/internal/manifest"
+	"nodefit.dev/nodefit/internal/snapshot"
 )
 
-// LoadCluster reads what kubectl get prints. A kind that appears in it is taken as complete.
+// LoadCluster reads a snapshot, or what kubectl get prints. A kind that appears in the latter is taken as complete.
 func LoadCluster(path string, stdin io.Reader) (fleet.State, error) {
 	text, err := readText(path, stdin)
 	if err != nil {
@@ -19,7 +20,11 @@ func LoadCluster(path string, stdin io.Reader) (fleet.State, error) {
 	if path == "-" {
 		path = Stdin
 	}
-	objects, err := manifest.Decode(manifest.Origin{File: path, Install: path, InCluster: true, Text: text.UTF8}, "")
+	file := manifest.Origin{File: path, Install: path, InCluster: true, Text: text.UTF8}
+	if snapshot.Is(file) {
+		return snapshot.Read(file)
+	}
+	objects, err := manifest.Decode(file, "")
 	if err != nil {
 		return fleet.State{}, err
 	}

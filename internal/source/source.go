@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"nodefit.dev/nodefit/internal/manifest"
+	"nodefit.dev/nodefit/internal/snapshot"
 	"nodefit.dev/nodefit/internal/words"
 )
 
@@ -183,7 +184,11 @@ func (in *Inputs) decodeFiles(items []item, options Options) (map[string][]*mani
 		if err != nil {
 			return nil, err
 		}
-		if it.kind == foundFile && !mayHoldObjects(text.UTF8) {
+		isSnapshot := snapshot.Is(manifest.Origin{Text: text.UTF8})
+		if isSnapshot && it.kind == namedFile {
+			return nil, &manifest.Error{File: it.path, Cause: "a snapshot is a target; pass it with --cluster"}
+		}
+		if it.kind == foundFile && (isSnapshot || !mayHoldObjects(text.UTF8)) {
 			in.PassedOver = append(in.PassedOver, it.path)
 			continue
 		}

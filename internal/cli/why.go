@@ -1,0 +1,39 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"nodefit.dev/nodefit/internal/report"
+	"nodefit.dev/nodefit/internal/why"
+)
+
+func newWhy() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "why [INPUT...]",
+		Short: "Say which nodes each workload fits, and why not the others",
+		Long: `Say which nodes each workload fits, and why not the others.
+
+A workload fits a node when its pod would be created, scheduled and admitted there. Each is judged
+alone, against the node's whole size.`,
+		Example: `  nodefit why app.yaml --cluster cluster.yaml
+  nodefit why --live --only deploy/web`,
+	}
+	flags := addRequestFlags(cmd)
+	only := cmd.Flags().String("only", "", "one workload, as `KIND/NAME`")
+	format := addChoice(cmd, "output", "o", "format", "text", "json")
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		request, _, err := flags.load(cmd, paths)
+		if err != nil {
+			return err
+		}
+		workloads, err := why.Explain(request.Models(), *only)
+		if err != nil {
+			return err
+		}
+		if format.value == "json" {
+			return report.WhyJSON(cmd.OutOrStdout(), workloads)
+		}
+		return show(cmd.OutOrStdout(), func(t *report.Terminal) { t.Why(workloads, request.State.Unreadable) })
+	}
+	return cmd
+}

@@ -1,0 +1,76 @@
+package placement
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"nodefit.dev/nodefit/internal/fit"
+	"nodefit.dev/nodefit/internal/fleet"
+	"nodefit.dev/nodefit/internal/lint"
+	"nodefit.dev/nodefit/internal/words"
+)
+
+// refusal is why one class does not take a pod.
+type refusal struct {
+	class   *fleet.Class
+	reasons fit.Verdict
+}
+
+// refusals returns the reasons of every class, nearest to fitting first, or nothing if some class may take the pod.
+func refusals(classes []*fleet.Class, judge func(*fleet.Class) fit.Verdict) []refusal {
+	var all []refusal
+	for _, class := range classes {
+		reasons := judge(class).Against()
+		if len(reasons) == 0 {
+			return nil
+		}
+		all = append(all, refusal{class, reasons})
+	}
+	// The nodes that a pod selects are those that it was meant for.
+	distance := func(r refusal) int {
+		if !r.class.Ordinary() {
+			return 100 + len(r.reasons)
+		}
+		return 2*len(r.reasons) + len(r.reasons.Only(fit.Label, fit.NodeName))
+	}
+	slices.SortStableFunc(all, func(a, b refusal) int { return cmp.Compare(distance(a), distance(b)) })
+	return all
+}
+
+// explainRefusals points the finding at the nearest miss, and notes the next few.
+func explainRefusals(pod *fit.Pod, severity lint.Severity, what string, all []refusal) lint.Finding {
+	const maxNotes, maxWorded = 3, 50
+	nearest := all[0]
+	field := pod.FieldOf(nearest.reasons[0])
+	if i := pod.NearToleration(nearest.reasons[0].Taint); i >= 0 && nearest.reasons[0].Taint.Key != "" {
+		field = pod.Field().At("tolerations", i)
+	}
+	finding := lint.On(pod, severity, field, what+": "+pod.Explain(nearest.reasons[0], nearest.class))
+	finding.Help = words.List(pod.Remedies(nearest.reasons, nearest.class))
+	var texts []string
+	names := map[string][]string{}
+	for _, r := range all[:min(len(all), maxWorded)] {
+		var reasons []string
+		for _, reason := range r.reasons {
+			reasons = append(reasons, pod.Explain(reason, r.class))
+		}
+		text := strings.Join(reasons, "; ")
+		texts, names[text] = append(texts, text), append(names[text], r.class.Names()...)
+		if text == texts[0] {
+			finding.Nodes = append(finding.Nodes, r.class)
+		}
+	}
+	texts = words.Distinct(texts)
+	if len(nearest.reasons) == 1 {
+		texts = texts[1:]
+	}
+	for _, text := range texts[:min(len(texts), maxNotes)] {
+		finding.Notes = append(finding.Notes, fmt.Sprintf("on %s: %s", words.Some(names[text], 2, "and"), text))
+	}
+	if len(texts) > maxNotes || len(all) > maxWorded {
+		finding.Notes = append(finding.Notes, "nodefit why lists every node")
+	}
+	return finding
+}

@@ -1,0 +1,134 @@
+// Package snapshot is the file that describes a cluster without its secrets.
+//
+// It is a YAML stream: a Snapshot header, the objects, and a SnapshotEnd that shows the file to be whole.
+package snapshot
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
+
+	"nodefit.dev/nodefit/internal/fleet"
+	"nodefit.dev/nodefit/internal/manifest"
+)
+
+const (
+	headerKind  = "Snapshot"
+	trailerKind = "SnapshotEnd"
+)
+
+// Header says what a snapshot holds.
+type Header struct {
+	manifest.Format
+	// Context is the name of the kubeconfig's context.
+	Context string    `json:"context,omitempty"`
+	TakenAt time.Time `json:"takenAt,omitzero"`
+	// Covers are the kinds of which every object is here, even if there is none.
+	Covers []string `json:"covers"`
+	// Unreadable are the kinds that the cluster refused to list.
+	Unreadable []string `json:"unreadable,omitempty"`
+}
+
+// Snapshot is a cluster's objects, already cut down to what the rules read.
+type Snapshot struct {
+	Header
+	documents [][]byte
+}
+
+// Add appends an object that a Scrubber has been through.
+func (s *Snapshot) Add(apiVersion, kind string, body metav1.Object) error {
+	var fields map[string]json.RawMessage
+	data, err := json.Marshal(body)
+	if err == nil {
+		err = json.Unmarshal(data, &fields)
+	}
+	if err == nil {
+		fields["apiVersion"], fields["kind"] = fmt.Appendf(nil, "%q", apiVersion), fmt.Appendf(nil, "%q", kind)
+		data, err = json.MarshalIndent(fields, "", " ")
+	}
+	if err != nil {
+		return fmt.Errorf("encode %s %s: %w", kind, body.GetName(), err)
+	}
+	s.documents = append(s.documents, data)
+	return nil
+}
+
+// Len is the number of objects.
+func (s *Snapshot) Len() int { return len(s.documents) }
+
+// Write prints the file.
+func (s *Snapshot) Write(out io.Writer) error {
+	s.Format = manifest.Format{APIVersion: manifest.FormatVersion, Kind: headerKind}
+	header, err := json.Marshal(s.Header)
+	if err != nil {
+		return err
+	}
+	buffered := bufio.NewWriter(out)
+	for _, document := range slices.Concat([][]byte{header}, s.documents) {
+		text, err := yaml.JSONToYAML(document)
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(buffered, "%s---\n", text)
+	}
+	fmt.Fprintf(buffered, "apiVersion: %s\nkind: %s\n", manifest.FormatVersion, trailerKind)
+	return buffered.Flush()
+}
+
+// State is what reading the written file would give.
+func (s *Snapshot) State() (fleet.State, error) {
+	documents := make([]manifest.Origin, len(s.documents))
+	for i, text := range s.documents {
+		documents[i] = manifest.Origin{File: s.Context, Install: s.Context, InCluster: true, Rendered: true, Text: text}
+	}
+	return s.state(documents)
+}
+
+func (h *Header) state(documents []manifest.Origin) (fleet.State, error) {
+	state := fleet.State{Covers: map[string]bool{}, Unreadable: h.Unreadable}
+	for _, kind := range h.Covers {
+		state.Covers[kind] = true
+	}
+	for _, decoded := range manifest.DecodeAll(documents, "") {
+		if err := cmp.Or(decoded.Err, decoded.Foreign); err != nil {
+			return fleet.State{}, err
+		}
+		state.Objects = append(state.Objects, decoded.Objects...)
+	}
+	return state, nil
+}
+
+var ownVersion = regexp.MustCompile(`\A(?:\s|#.*|---|\{)*"?apiVersion"?: *["']?nodefit\.dev/v\d+\b`)
+
+// Is reports whether a file starts as a snapshot does, even one that is cut short.
+func Is(file manifest.Origin) bool {
+	start := file.Text[:min(len(file.Text), 4<<10)]
+	return ownVersion.Match(start) && (bytes.Contains(start, []byte(headerKind)) || bytes.Contains(start, []byte("\ncovers:")))
+}
+
+// Read decodes a snapshot.
+func Read(file manifest.Origin) (fleet.State, error) {
+	documents := manifest.Split(file)
+	first, last := documents[0], documents[len(documents)-1]
+	// A newer version may end in another way, so its header is judged first.
+	if err := manifest.CheckFormat(first, headerKind); err != nil && len(documents) > 1 {
+		return fleet.State{}, err
+	}
+	if len(documents) < 2 || manifest.CheckFormat(last, trailerKind) != nil {
+		return fleet.State{}, &manifest.Error{File: file.File, Cause: "the snapshot is truncated: it does not end in a " + trailerKind + " document"}
+	}
+	header, err := manifest.Into[Header](&manifest.Object{Ref: manifest.Ref{Kind: headerKind}, Origin: first})
+	if err != nil {
+		return fleet.State{}, err
+	}
+	return header.state(documents[1 : len(documents)-1])
+}
