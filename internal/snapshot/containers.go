@@ -29,8 +29,8 @@ func (s *Scrubber) podSpec(spec *corev1.PodSpec) {
 			v.CSI.VolumeAttributes = nil
 		case v.FlexVolume != nil:
 			v.FlexVolume.Options = nil
-		case v.GitRepo != nil: //nolint:staticcheck // old pods still have it
-			v.GitRepo.Repository = withoutCredentials(v.GitRepo.Repository) //nolint:staticcheck // as above
+		case v.GitRepo != nil:
+			v.GitRepo.Repository = withoutCredentials(v.GitRepo.Repository)
 		case v.Projected != nil:
 			v.Projected.Sources = nil
 		case v.Ephemeral != nil && v.Ephemeral.VolumeClaimTemplate != nil:
