@@ -4,11 +4,14 @@ package check
 import (
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"nodefit.dev/nodefit/internal/fit"
 	"nodefit.dev/nodefit/internal/fleet"
 	"nodefit.dev/nodefit/internal/lint"
 	"nodefit.dev/nodefit/internal/manifest"
 	"nodefit.dev/nodefit/internal/platform"
+	"nodefit.dev/nodefit/internal/source"
 	"nodefit.dev/nodefit/internal/workload"
 )
 
@@ -26,6 +29,8 @@ type Target struct {
 type Request struct {
 	Target
 	Inputs []*manifest.Object
+	// Adapted holds the inputs as charts render them for a platform with its own APIs.
+	Adapted map[*platform.Profile][]*manifest.Object
 	// Previous is the version of the inputs that is being replaced.
 	Previous []*manifest.Object
 	// Namespace, when there are no inputs, is the only one to check.
@@ -34,7 +39,21 @@ type Request struct {
 
 // Models places the inputs on each platform, or once on a cluster's real nodes.
 func (r Request) Models() []*lint.Model {
-	checked, running := workload.Expand(r.Inputs, r.Facts), workload.Expand(r.State.Objects, r.Facts)
+	var models []*lint.Model
+	usual := r.placer(r.Inputs)
+	for _, platforms := range r.sites() {
+		place := usual
+		if len(platforms) == 1 && r.Adapted[platforms[0]] != nil {
+			place = r.placer(r.Adapted[platforms[0]])
+		}
+		models = append(models, place(platforms))
+	}
+	return models
+}
+
+// placer expands the objects once, for use on any number of platforms.
+func (r Request) placer(inputs []*manifest.Object) func([]*platform.Profile) *lint.Model {
+	checked, running := workload.Expand(inputs, r.Facts), workload.Expand(r.State.Objects, r.Facts)
 	previous := workload.Expand(r.Previous, r.Facts)
 	replaced := map[manifest.Ref]bool{}
 	for _, w := range checked {
@@ -54,17 +73,15 @@ func (r Request) Models() []*lint.Model {
 		checked = slices.DeleteFunc(slices.Clone(running), outside)
 		everyone = slices.Concat(checked, slices.DeleteFunc(running, func(w *workload.Workload) bool { return !outside(w) }))
 	}
-	var models []*lint.Model
-	for _, platforms := range r.sites() {
-		cluster := fleet.New(fleet.Description{Facts: r.Facts, Platforms: platforms, Without: r.Without, State: r.State, Inputs: r.Inputs, Workloads: everyone})
+	return func(platforms []*platform.Profile) *lint.Model {
+		cluster := fleet.New(fleet.Description{Facts: r.Facts, Platforms: platforms, Without: r.Without, State: r.State, Inputs: inputs, Workloads: everyone})
 		m := &lint.Model{Cluster: cluster, Previous: previous, Chosen: r.Platforms, Audit: audit, Namespace: r.Namespace}
 		for _, w := range everyone {
 			m.Everyone = append(m.Everyone, fit.NewPod(w, cluster))
 		}
 		m.Pods = m.Everyone[:len(checked)]
-		models = append(models, m)
+		return m
 	}
-	return models
 }
 
 func (r Request) sites() [][]*platform.Profile {
@@ -72,4 +89,29 @@ func (r Request) sites() [][]*platform.Profile {
 		return [][]*platform.Profile{r.Platforms}
 	}
 	return slices.Collect(slices.Chunk(r.Platforms, 1))
+}
+
+// APIVersions are those that all of the target is known to serve, beyond Kubernetes' own.
+func (t Target) APIVersions() []string {
+	versions := t.State.APIVersions
+	if nodes := manifest.OfType[*corev1.Node](t.State.Objects); len(nodes) > 0 {
+		versions = slices.Concat(versions, t.Facts.Recognise(nodes[0].Body).APIVersions)
+	}
+	if len(t.Platforms) == 1 {
+		versions = slices.Concat(versions, t.Platforms[0].APIVersions)
+	}
+	return versions
+}
+
+// Use sets the inputs, and renders their charts again for each of several platforms that has its own APIs.
+func (r *Request) Use(inputs *source.Inputs) (err error) {
+	r.Inputs, r.Adapted = inputs.Objects, map[*platform.Profile][]*manifest.Object{}
+	for _, profile := range r.Platforms {
+		if len(r.sites()) > 1 && len(profile.APIVersions) > 0 && len(inputs.Charts) > 0 {
+			if r.Adapted[profile], err = inputs.Serving(profile.APIVersions); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

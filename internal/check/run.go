@@ -57,13 +57,14 @@ func Run(request Request) *Result {
 	models := request.Models()
 	type sameness struct {
 		rule, field, message string
-		object               *manifest.Object
+		object               manifest.Ref
+		file                 string
 	}
 	merged := map[sameness]*Finding{}
 	for _, m := range models {
 		result.Platforms = append(result.Platforms, m.Platform.Name)
 		for _, finding := range findingsOn(m) {
-			key := sameness{finding.Rule, finding.Field.String(), finding.Message, finding.Object}
+			key := sameness{finding.Rule, finding.Field.String(), finding.Message, finding.Object.Ref, finding.Object.Origin.File}
 			if merged[key] == nil {
 				merged[key], result.Findings = finding, append(result.Findings, finding)
 				finding.On = map[string]lint.Severity{}
@@ -87,9 +88,9 @@ func Run(request Request) *Result {
 }
 
 func (r *Result) arrange(objects []*manifest.Object) {
-	position := make(map[*manifest.Object]int, len(objects))
+	position := make(map[manifest.Ref]int, len(objects))
 	for i, object := range objects {
-		position[object] = i
+		position[object.Ref] = i
 		if object.HoldsPods {
 			r.NotChecked = append(r.NotChecked, object.Ref)
 		}
@@ -99,7 +100,7 @@ func (r *Result) arrange(objects []*manifest.Object) {
 		finding.From = slices.DeleteFunc(distinct(finding.From), func(e platform.Evidence) bool { return e == platform.Evidence{} })
 	}
 	slices.SortStableFunc(r.Findings, func(a, b *Finding) int {
-		return cmp.Or(cmp.Compare(position[a.Object], position[b.Object]), cmp.Compare(b.Severity, a.Severity), cmp.Compare(a.Rule, b.Rule))
+		return cmp.Or(cmp.Compare(position[a.Object.Ref], position[b.Object.Ref]), cmp.Compare(b.Severity, a.Severity), cmp.Compare(a.Rule, b.Rule))
 	})
 }
 

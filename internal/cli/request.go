@@ -20,12 +20,12 @@ import (
 
 // requestFlags say what is checked against what. check, why and fix share them.
 type requestFlags struct {
-	source                    source.Options
-	platforms, without, facts []string
-	cluster                   string
-	live                      bool
-	timeout                   time.Duration
-	kube                      *kubeFlags
+	source                              source.Options
+	platforms, without, facts, previous []string
+	cluster                             string
+	live                                bool
+	timeout                             time.Duration
+	kube                                *kubeFlags
 }
 
 func addRequestFlags(cmd *cobra.Command) *requestFlags {
@@ -39,6 +39,7 @@ func addRequestFlags(cmd *cobra.Command) *requestFlags {
 	r.kube = addKubeFlags(cmd)
 	flags.DurationVar(&r.timeout, "timeout", defaultReadTimeout, "how long to wait for the cluster")
 	flags.StringArrayVar(&r.facts, "facts", nil, "`file` that extends or overrides the built-in facts")
+	flags.StringArrayVar(&r.previous, "previous", nil, "the `input` that is being replaced, to find data that the upgrade strands")
 	flags.StringVarP(&r.source.Namespace, "namespace", "n", "", "namespace of the release and of objects that name none; with no input, the only one to audit")
 	flags.StringSliceVarP(&helm.ValueFiles, "values", "f", nil, "Helm values `file`")
 	flags.StringArrayVar(&helm.Set, "set", nil, "Helm value, as `key=value`")
@@ -62,7 +63,7 @@ func (r *requestFlags) load(cmd *cobra.Command, paths []string) (check.Request, 
 	if len(paths) == 0 && r.cluster == "" && !r.live {
 		return check.Request{}, nil, errors.New("no input: name files, folders or charts, or - for the standard input; or audit a cluster with --live")
 	}
-	if slices.Contains(paths, "-") && (r.cluster == "-" || slices.Contains(r.source.Helm.ValueFiles, "-")) {
+	if slices.Contains(paths, "-") && (r.cluster == "-" || slices.Contains(r.previous, "-") || slices.Contains(r.source.Helm.ValueFiles, "-")) {
 		return check.Request{}, nil, errors.New("the standard input can be read only once")
 	}
 	request := check.Request{Namespace: r.source.Namespace}
@@ -73,11 +74,24 @@ func (r *requestFlags) load(cmd *cobra.Command, paths []string) (check.Request, 
 	}
 	r.source.Stdin = cmd.InOrStdin()
 	r.source.Helm.KubeVersion = cmp.Or(r.source.Helm.KubeVersion, source.KubeVersionOf(target.State))
+	r.source.Helm.APIVersions = slices.Concat(r.source.Helm.APIVersions, target.APIVersions())
 	inputs, err := source.Load(paths, r.source)
 	if err != nil {
 		return request, nil, err
 	}
-	request.Inputs = inputs.Objects
+	if err := request.Use(inputs); err != nil {
+		return request, nil, err
+	}
+	if len(r.previous) > 0 {
+		// The old version may be what helm get manifest prints, which takes no values.
+		options := r.source
+		options.Helm.Optional = true
+		previous, err := source.Load(r.previous, options)
+		if err != nil {
+			return request, nil, err
+		}
+		request.Previous = previous.Objects
+	}
 	return request, inputs, nil
 }
 

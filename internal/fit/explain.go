@@ -142,12 +142,20 @@ func synonyms(key string) []string {
 	return nil
 }
 
-// NearLabel returns the label of the class that a missing key was probably meant to be.
-func NearLabel(key string, class *fleet.Class) (string, bool) {
+// RenamedLabel returns the class's label that means the same as key.
+func RenamedLabel(key string, class *fleet.Class) (string, bool) {
 	for _, other := range synonyms(key) {
 		if _, present := class.Node.Labels[other]; present && other != key {
 			return other, true
 		}
+	}
+	return "", false
+}
+
+// NearLabel returns the label of the class that a missing key was probably meant to be.
+func NearLabel(key string, class *fleet.Class) (string, bool) {
+	if other, renamed := RenamedLabel(key, class); renamed {
+		return other, true
 	}
 	if strings.HasPrefix(key, "node-role.kubernetes.io/") || strings.HasPrefix(key, "kubernetes.io/") {
 		return "", false // these differ by a few letters without being related

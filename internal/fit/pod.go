@@ -2,6 +2,7 @@ package fit
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -151,4 +152,23 @@ func (p *Pod) Reach() []Place {
 		p.reach = &places
 	}
 	return *p.reach
+}
+
+// CanTarget reports whether the class is among the pod's targets.
+func (p *Pod) CanTarget(class *fleet.Class) bool {
+	return p.toleratesLasting(class) && p.Selects(class) != No
+}
+
+// SurelyMeets reports whether two pods that may both use a class would share its nodes.
+// On stock nodes, different selectors on unknown labels may mean different pools.
+func (p *Pod) SurelyMeets(place Place, other *Pod, theirs Place) bool {
+	return place.Certain && theirs.Certain || reflect.DeepEqual(p.Requirements(), other.Requirements()) && p.Pod.Spec.NodeName == other.Pod.Spec.NodeName
+}
+
+// TolerationOf is the narrowest toleration of a taint.
+func TolerationOf(taint corev1.Taint) corev1.Toleration {
+	if taint.Value == "" {
+		return corev1.Toleration{Key: taint.Key, Operator: corev1.TolerationOpExists, Effect: taint.Effect}
+	}
+	return corev1.Toleration{Key: taint.Key, Value: taint.Value, Effect: taint.Effect}
 }

@@ -50,6 +50,13 @@ type Class struct {
 	OwnCNI bool
 	// From is the evidence for a stock class.
 	From platform.Evidence
+
+	values map[string]labelValues
+}
+
+type labelValues struct {
+	values  []string
+	lacking bool
 }
 
 // HeldPort is a host port in use.
@@ -68,6 +75,29 @@ func (c *Class) Names() []string {
 		names[i] = node.Name
 	}
 	return names
+}
+
+// Values returns the distinct values of a label among the members, and whether some member lacks it.
+func (c *Class) Values(key string) (values []string, lacking bool) {
+	known, cached := c.values[key]
+	if !cached {
+		for _, node := range c.Nodes {
+			value, present := node.Labels[key]
+			if !present && key == corev1.LabelHostname {
+				value, present = node.Name, true
+			}
+			if known.lacking = known.lacking || !present; present {
+				known.values = append(known.values, value)
+			}
+		}
+		slices.Sort(known.values)
+		known.values = slices.Compact(known.values)
+		if c.values == nil {
+			c.values = map[string]labelValues{}
+		}
+		c.values[key] = known
+	}
+	return known.values, known.lacking
 }
 
 // OS is linux, windows, or empty when unknown.

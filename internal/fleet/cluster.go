@@ -21,6 +21,8 @@ type State struct {
 	Covers map[string]bool
 	// Unreadable are the kinds that the cluster refused to list.
 	Unreadable []string
+	// APIVersions are those that the cluster serves, if known.
+	APIVersions []string
 }
 
 // Description is everything from which a Cluster is built.
@@ -53,6 +55,7 @@ type Cluster struct {
 
 	// startupKeys are taints that this cluster's own objects mark as start-up taints.
 	startupKeys    map[string]bool
+	mayGrow        bool
 	defaultClass   *StorageClass
 	index          *classIndex
 	sccHolders     map[string]bool
@@ -74,6 +77,7 @@ func New(d Description) *Cluster {
 		c.addStockClasses(c.Platform)
 	}
 	c.addPools()
+	c.mayGrow = c.hasUnseenPools()
 	c.markOwnCNI()
 	c.indexStorage()
 	return c

@@ -1,8 +1,10 @@
 package fleet
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
@@ -24,7 +26,7 @@ type distinctions struct {
 
 func (c *Cluster) distinctions() distinctions {
 	d := distinctions{
-		labels: map[string]map[string]bool{PoolLabel: nil, corev1.LabelArchStable: nil, corev1.LabelOSStable: nil},
+		labels: map[string]map[string]bool{PoolLabel: nil, corev1.LabelArchStable: nil, corev1.LabelOSStable: nil, corev1.LabelNodeExcludeBalancers: {}},
 		names:  map[string]bool{}, requests: map[corev1.ResourceName][]resource.Quantity{},
 	}
 	for _, w := range c.Workloads {
@@ -124,10 +126,18 @@ func RequiredAffinity(spec *corev1.PodSpec) *corev1.NodeSelector {
 
 // VolumeSelector returns the nodes that can reach a volume, or nil for all.
 func VolumeSelector(volume *corev1.PersistentVolume) *corev1.NodeSelector {
-	if volume.Spec.NodeAffinity == nil {
-		return nil
+	if volume.Spec.NodeAffinity != nil {
+		return volume.Spec.NodeAffinity.Required
 	}
-	return volume.Spec.NodeAffinity.Required
+	// Older volumes give their zones in a label, which the scheduler still heeds.
+	if zones := cmp.Or(volume.Labels[corev1.LabelTopologyZone], volume.Labels[corev1.LabelFailureDomainBetaZone]); zones != "" {
+		in := corev1.NodeSelectorRequirement{Key: corev1.LabelTopologyZone, Operator: corev1.NodeSelectorOpIn, Values: strings.Split(zones, "__")}
+		none := corev1.NodeSelectorRequirement{Key: corev1.LabelTopologyZone, Operator: corev1.NodeSelectorOpDoesNotExist}
+		return &corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{
+			{MatchExpressions: []corev1.NodeSelectorRequirement{in}}, {MatchExpressions: []corev1.NodeSelectorRequirement{none}},
+		}}
+	}
+	return nil
 }
 
 // TopologySelector returns a class's allowedTopologies as a selector, or nil for all.

@@ -94,6 +94,9 @@ func (class *Class) key(asked distinctions) string {
 	for name, keys := range class.Drivers {
 		parts = append(parts, "driver "+name+" "+strings.Join(keys, ","))
 	}
+	for _, handler := range node.Status.RuntimeHandlers {
+		parts = append(parts, "handler "+handler.Name)
+	}
 	for _, held := range class.Ports {
 		parts = append(parts, fmt.Sprint("port ", held))
 	}

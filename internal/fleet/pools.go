@@ -10,6 +10,7 @@ import (
 
 	"nodefit.dev/nodefit/internal/manifest"
 	"nodefit.dev/nodefit/internal/platform"
+	"nodefit.dev/nodefit/internal/workload"
 )
 
 // addPools adds the nodes that do not exist yet, so that a pool scaled to zero raises no alarm.
@@ -93,8 +94,10 @@ func (c *Class) OnePodOnly() bool {
 }
 
 // MayGrow reports whether an autoscaler with unseen pools may add nodes of another shape.
-func (c *Cluster) MayGrow() bool {
-	return !c.Covers("NodePool") && slices.ContainsFunc(c.Classes, func(class *Class) bool {
+func (c *Cluster) MayGrow() bool { return c.mayGrow }
+
+func (c *Cluster) hasUnseenPools() bool {
+	return slices.ContainsFunc(c.Workloads, func(w *workload.Workload) bool { return w.Is("cluster-autoscaler") }) || !c.Covers("NodePool") && slices.ContainsFunc(c.Classes, func(class *Class) bool {
 		return class.Basis == Observed && class.Node.Labels[PoolLabel] != "" && class.Pool == nil
 	})
 }

@@ -95,6 +95,9 @@ func claimRef(namespace, name string) manifest.Ref {
 	return manifest.Ref{Kind: "PersistentVolumeClaim", Namespace: namespace, Name: name}
 }
 
+// DefaultClass is the class of claims that name none, or nil.
+func (c *Cluster) DefaultClass() *StorageClass { return c.defaultClass }
+
 // VolumesOfClass returns every known volume of a class.
 func (c *Cluster) VolumesOfClass(name string) []*corev1.PersistentVolume {
 	return c.volumesByClass[name]

@@ -27,8 +27,8 @@ type Model struct {
 	// Namespace narrows an audit.
 	Namespace string
 
-	boot       *boot.Analysis
-	byHostPath map[string][]*fit.Pod
+	boot                 *boot.Analysis
+	byHostPath, byDriver map[string][]*fit.Pod
 }
 
 // Checks reports whether findings on the object are wanted.
@@ -75,4 +75,17 @@ func (m *Model) UsersOf(hostPath string) []*fit.Pod {
 		}
 	}
 	return m.byHostPath[path.Clean(hostPath)]
+}
+
+// PluginsOf returns the DaemonSets that run a CSI driver's node plugin.
+func (m *Model) PluginsOf(driver string) []*fit.Pod {
+	if m.byDriver == nil {
+		m.byDriver = map[string][]*fit.Pod{}
+		for _, pod := range m.Everyone {
+			for _, name := range pod.Drivers {
+				m.byDriver[name] = append(m.byDriver[name], pod)
+			}
+		}
+	}
+	return m.byDriver[driver]
 }

@@ -70,6 +70,7 @@ func (r *reader) readAll(ctx context.Context) error {
 	if err := get(ctx, r.client.Get().AbsPath("/apis"), &served); err != nil {
 		return err
 	}
+	r.taken.Serves = metav1.ExtractGroupVersions(&served)
 	for _, kind := range manifest.Kinds() {
 		if kind.MakesPods && r.NoWorkloads {
 			continue

@@ -41,6 +41,10 @@ type Component struct {
 	User *int64 `json:"user,omitempty"`
 	// NeedsOwnership means that group access to its files is not enough.
 	NeedsOwnership bool `json:"needsOwnership,omitempty"`
+	// ChownsTo is the user to whom its entry point gives its volumes when it starts as root.
+	ChownsTo *int64 `json:"chownsTo,omitempty"`
+	// StateDirs are container paths whose content it expects to last.
+	StateDirs []string `json:"stateDirs,omitempty"`
 	// DataDir is a directory that it refuses to use unless it is the owner.
 	DataDir DataDir  `json:"dataDir,omitzero"`
 	From    Evidence `json:"from,omitzero"`

@@ -57,6 +57,11 @@ func (f *Facts) RoleOf(hostPath string) (role Role, dir string, found bool) {
 	return "", "", false
 }
 
+// HoldsSocket reports whether a resolved path is the directory of some platform's runtime socket, and of little else.
+func (f *Facts) HoldsSocket(hostPath string) bool {
+	return hostPath != "/run" && slices.ContainsFunc(f.knownLocations[RuntimeSocket], func(socket string) bool { return path.Dir(socket) == hostPath })
+}
+
 func (f *Facts) indexLocations() {
 	// No platform here runs these runtimes, but manifests still name their sockets.
 	f.knownLocations = map[Role][]string{RuntimeSocket: {"/run/docker.sock", "/run/dockershim.sock", "/run/cri-dockerd.sock"}}

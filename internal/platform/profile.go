@@ -19,6 +19,8 @@ type Profile struct {
 	Partial bool `json:"partial,omitempty"`
 	// Cloud is aws, azure or gcp where the platform runs on one cloud only.
 	Cloud string `json:"cloud,omitempty"`
+	// APIVersions are served here and not by Kubernetes itself. Charts adapt to them.
+	APIVersions []string `json:"apiVersions,omitempty"`
 	// Recognise is not inherited.
 	Recognise Recognition `json:"recognise,omitzero"`
 	// Virtual nodes stand for a service that starts a sandbox for each pod.

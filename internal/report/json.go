@@ -20,7 +20,13 @@ const maxNodeNames = 20
 type jsonResult struct {
 	SchemaVersion int           `json:"schemaVersion"`
 	Findings      []jsonFinding `json:"findings"`
+	Matrix        []jsonRow     `json:"matrix,omitempty"`
 	Summary       jsonSummary   `json:"summary"`
+}
+
+type jsonRow struct {
+	Object    manifest.Ref      `json:"object"`
+	Platforms map[string]string `json:"platforms"`
 }
 
 type jsonFinding struct {
@@ -73,6 +79,15 @@ func JSON(out io.Writer, result *check.Result) error {
 		}
 		finding.Nodes, finding.NodeCount = f.NodeNames(maxNodeNames)
 		document.Findings = append(document.Findings, finding)
+	}
+	if len(result.Platforms) > 1 {
+		for _, r := range matrix(result) {
+			verdicts := map[string]string{}
+			for i, c := range r.Cells {
+				verdicts[result.Platforms[i]] = c.Verdict()
+			}
+			document.Matrix = append(document.Matrix, jsonRow{r.Object, verdicts})
+		}
 	}
 	return WriteJSON(out, document)
 }

@@ -18,6 +18,9 @@ func (t *Terminal) Findings(result *check.Result) {
 	for _, finding := range result.Findings {
 		t.finding(result, finding)
 	}
+	if len(result.Platforms) > 1 {
+		t.matrix(result)
+	}
 	summary := green
 	for _, severity := range []lint.Severity{lint.Warning, lint.Error} {
 		if result.Count(severity) > 0 {

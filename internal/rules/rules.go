@@ -16,18 +16,58 @@ import (
 // All returns the rules in the order of the reference.
 func All() []lint.Rule {
 	return []lint.Rule{
+		placement.FitsNoNode,
+		placement.TolerationMismatch,
 		placement.DaemonSetOnVirtualNode,
+		placement.DaemonSetPodUnschedulable,
+		placement.PodOnVirtualNode,
+		placement.WrongOS,
+		placement.WrongArchitecture,
+		placement.HostPortClash,
+		placement.TooFewNodes,
+		placement.RolloutBlocked,
+		placement.MissingRuntimeClass,
+		placement.MisplacedSetting,
+		placement.Refused,
+		placement.PodSecurity,
 		placement.Pending,
 
 		bootstrap.Deadlock,
+		bootstrap.TaintNeverLifted,
+		bootstrap.WebhookBlocksOwnPods,
+		bootstrap.MissingProviderID,
 
+		hostpath.ReadOnly,
 		hostpath.ReservedDirectory,
 		hostpath.NoExec,
+		hostpath.WrongLocation,
+		hostpath.LostAtReboot,
+		hostpath.SharedDirectory,
+		hostpath.Refused,
+		hostpath.StrandedData,
 
+		ownership.UnwritableVolume,
+		ownership.UnreadableSecret,
 		ownership.FSGroupIgnored,
 		ownership.NeedlessChown,
+		ownership.ChownFails,
+		ownership.MustOwnDirectory,
+		ownership.FixedIDOnOpenShift,
+		ownership.SlowFSGroup,
 
+		volume.MissingClass,
+		volume.NoDefaultClass,
+		volume.EmptyClassName,
+		volume.NoMatchingVolume,
+		volume.MissingProvisioner,
+		volume.UnsupportedAccessMode,
+		volume.SingleNodeVolume,
+		volume.RolloutMultiAttach,
+		volume.ZoneConflict,
+		volume.ImmediateBinding,
+		volume.DriverMissingOnNode,
 		volume.TopologyRace,
+		volume.IdleVolumes,
 	}
 }
 

@@ -37,8 +37,9 @@ func NewScrubber(facts *platform.Facts) *Scrubber {
 			"nodefit.dev/", "storageclass.kubernetes.io/", "storageclass.beta.kubernetes.io/", corev1.BetaStorageClassAnnotation,
 			"pv.kubernetes.io/provisioned-by", "defaultVolumeType", "helm.sh/hook", "openshift.io/sa.scc.", "helmcharts.helm.cattle.io/unmanaged",
 			corev1.DeprecatedAppArmorBetaContainerAnnotationKeyPrefix, "service.beta.kubernetes.io/aws-load-balancer-nlb-target-type",
+			"reclaimable-pv-releaser.kubernetes.io/",
 		},
-		parameters: []string{fit.FSTypeParameter, "fstype", "mountpermissions", "zone", "zones"},
+		parameters: []string{fit.FSTypeParameter, "fstype", "mountpermissions", "zone", "uid", "protocol"},
 	}
 	for _, driver := range facts.Drivers {
 		for _, pattern := range slices.Concat(driver.FixedOwnerWith, driver.AnyModeWith, driver.UntiedWith) {
@@ -74,7 +75,7 @@ func (s *Scrubber) Scrub(object metav1.Object) bool {
 	case *corev1.PersistentVolumeClaim:
 		o.Status = corev1.PersistentVolumeClaimStatus{Phase: o.Status.Phase}
 	case *storagev1.StorageClass:
-		o.MountOptions = nil
+		o.MountOptions = slices.DeleteFunc(o.MountOptions, func(option string) bool { return !strings.HasPrefix(option, "dir_mode=") })
 		maps.DeleteFunc(o.Parameters, func(key, _ string) bool { return !slices.Contains(s.parameters, strings.ToLower(key)) })
 	case *admissionv1.MutatingWebhookConfiguration:
 		for i := range o.Webhooks {
@@ -158,7 +159,7 @@ func (s *Scrubber) node(node *corev1.Node, annotations map[string]string) {
 		}
 	}
 	status, info := node.Status, node.Status.NodeInfo
-	node.Status = corev1.NodeStatus{Allocatable: status.Allocatable, Addresses: status.Addresses, NodeInfo: corev1.NodeSystemInfo{
+	node.Status = corev1.NodeStatus{Allocatable: status.Allocatable, Addresses: status.Addresses, RuntimeHandlers: status.RuntimeHandlers, NodeInfo: corev1.NodeSystemInfo{
 		OSImage: info.OSImage, KubeletVersion: info.KubeletVersion, ContainerRuntimeVersion: info.ContainerRuntimeVersion,
 		OperatingSystem: info.OperatingSystem, Architecture: info.Architecture,
 	}}

@@ -36,6 +36,8 @@ type Header struct {
 	Covers []string `json:"covers"`
 	// Unreadable are the kinds that the cluster refused to list.
 	Unreadable []string `json:"unreadable,omitempty"`
+	// Serves are the cluster's API versions, to which charts adapt.
+	Serves []string `json:"serves,omitempty"`
 }
 
 // Snapshot is a cluster's objects, already cut down to what the rules read.
@@ -94,7 +96,7 @@ func (s *Snapshot) State() (fleet.State, error) {
 }
 
 func (h *Header) state(documents []manifest.Origin) (fleet.State, error) {
-	state := fleet.State{Covers: map[string]bool{}, Unreadable: h.Unreadable}
+	state := fleet.State{Covers: map[string]bool{}, Unreadable: h.Unreadable, APIVersions: h.Serves}
 	for _, kind := range h.Covers {
 		state.Covers[kind] = true
 	}

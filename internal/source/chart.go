@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -50,6 +51,8 @@ type Rendering struct {
 type Variation struct {
 	// Values are laid over the user's.
 	Values Values
+	// APIVersions are served besides the usual ones.
+	APIVersions []string
 	// Template, when set, rewrites each template first.
 	Template func(shown string, text []byte) []byte
 }
@@ -82,7 +85,7 @@ func (c *Chart) Render(variation Variation) (*Rendering, error) {
 	if err := chartutil.ProcessDependencies(chart, values); err != nil {
 		return nil, manifest.FileError(c.Path, err)
 	}
-	capabilities, err := c.capabilities()
+	capabilities, err := c.capabilities(variation.APIVersions)
 	if err != nil {
 		return nil, err
 	}
@@ -174,14 +177,14 @@ func (c *Chart) survey(chart *chartv2.Chart, under []string, rendering *Renderin
 	}
 }
 
-func (c *Chart) capabilities() (*common.Capabilities, error) {
+func (c *Chart) capabilities(more []string) (*common.Capabilities, error) {
 	version, err := common.ParseKubeVersion(cmp.Or(c.options.Helm.KubeVersion, defaultKubeVersion))
 	if err != nil {
 		return nil, fmt.Errorf("--kube-version: %w", err)
 	}
 	capabilities := common.DefaultCapabilities.Copy()
 	capabilities.KubeVersion = *version
-	capabilities.APIVersions = slices.Concat(capabilities.APIVersions, c.options.Helm.APIVersions)
+	capabilities.APIVersions = slices.Concat(capabilities.APIVersions, c.options.Helm.APIVersions, more)
 	return capabilities, nil
 }
 
@@ -209,4 +212,8 @@ func (c *Chart) decode(texts map[string]string, shown func(string) string) ([]*m
 		objects, errs = append(objects, decoded.Objects...), append(errs, cmp.Or(decoded.Err, decoded.Foreign))
 	}
 	return objects, errors.Join(errs...)
+}
+
+func (c *Chart) mentions(text string) bool {
+	return slices.ContainsFunc(c.entries, func(entry chartEntry) bool { return bytes.Contains(entry.data, []byte(text)) })
 }

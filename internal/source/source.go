@@ -2,9 +2,11 @@
 package source
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -62,7 +64,7 @@ func Load(paths []string, options Options) (*Inputs, error) {
 	if err != nil {
 		return nil, err
 	}
-	if options.Helm.setsValues() && !slices.ContainsFunc(items, func(it item) bool { return it.kind == chartKind }) {
+	if options.Helm.setsValues() && !options.Helm.Optional && !slices.ContainsFunc(items, func(it item) bool { return it.kind == chartKind }) {
 		return nil, errors.New("--values and --set apply to Helm charts, and no input is one")
 	}
 	if items, err = inputs.build(items, options); err != nil {
@@ -218,4 +220,32 @@ func readText(path string, stdin io.Reader) (manifest.Text, error) {
 		return manifest.Read(Stdin, stdin)
 	}
 	return manifest.ReadFile(path)
+}
+
+// Serving returns the objects as they are on a cluster with more APIs. Those that stay the same keep their identity.
+func (in *Inputs) Serving(apiVersions []string) ([]*manifest.Object, error) {
+	objects := in.Objects
+	for _, path := range slices.Sorted(maps.Keys(in.Charts)) {
+		chart := in.Charts[path]
+		if !slices.ContainsFunc(apiVersions, chart.mentions) {
+			continue
+		}
+		rendering, err := chart.Render(Variation{APIVersions: apiVersions})
+		if err != nil {
+			return nil, err
+		}
+		for i, adapted := range rendering.Objects {
+			if j := slices.IndexFunc(chart.Objects, func(o *manifest.Object) bool { return bytes.Equal(o.Origin.Text, adapted.Origin.Text) }); j >= 0 {
+				rendering.Objects[i] = chart.Objects[j]
+			}
+		}
+		objects = Replace(objects, path, rendering.Objects)
+	}
+	return objects, nil
+}
+
+// Replace returns the objects with those of one install exchanged for others.
+func Replace(objects []*manifest.Object, install string, with []*manifest.Object) []*manifest.Object {
+	belongs := func(o *manifest.Object) bool { return o.Origin.Install == install }
+	return slices.Insert(slices.DeleteFunc(slices.Clone(objects), belongs), max(slices.IndexFunc(objects, belongs), 0), with...)
 }

@@ -21,6 +21,8 @@ type HelmOptions struct {
 	APIVersions                []string
 	// ValidateSchema applies values.schema.json, whose references may be fetched over the network.
 	ValidateSchema bool
+	// Optional allows values although no input is a chart.
+	Optional bool
 }
 
 func (h HelmOptions) setsValues() bool { return len(h.ValueFiles)+len(h.Set)+len(h.SetString) > 0 }

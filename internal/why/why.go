@@ -39,14 +39,25 @@ type Group struct {
 func Explain(models []*lint.Model, only string) ([]Workload, error) {
 	workloads := []Workload{}
 	var known []string
-	for i, pod := range models[0].Pods {
+	type identity struct {
+		owner manifest.Ref
+		part  string
+	}
+	elsewhere := map[identity][]*fit.Pod{}
+	for _, m := range models[1:] {
+		for _, pod := range m.Pods {
+			key := identity{pod.Owner.Ref, pod.Part}
+			elsewhere[key] = append(elsewhere[key], pod)
+		}
+	}
+	for _, pod := range models[0].Pods {
 		known = append(known, pod.Top.String())
 		if only != "" && !matches(only, pod.Top) && !matches(only, pod.Owner.Ref) {
 			continue
 		}
 		w, byText := Workload{Object: pod.Top, Part: pod.Part, Groups: []*Group{}}, map[string]*Group{}
-		for _, m := range models {
-			w.judge(m.Pods[i], byText)
+		for _, placed := range append([]*fit.Pod{pod}, elsewhere[identity{pod.Owner.Ref, pod.Part}]...) {
+			w.judge(placed, byText)
 		}
 		for _, group := range w.Groups {
 			slices.Sort(group.Nodes)

@@ -15,7 +15,7 @@ func (w *Workload) applyDefaults() {
 	if spec.Resources != nil {
 		spec.Resources = podResources(spec)
 	}
-	spec.Tolerations = slices.Clone(spec.Tolerations)
+	spec.Tolerations, w.WrittenTolerations = slices.Clone(spec.Tolerations), len(spec.Tolerations)
 	tolerate := func(effect corev1.TaintEffect, keys ...string) {
 		for _, key := range keys {
 			spec.Tolerations = append(spec.Tolerations, corev1.Toleration{Key: key, Operator: corev1.TolerationOpExists, Effect: effect})

@@ -44,6 +44,8 @@ type Workload struct {
 	Containers []*Container
 	Volumes    []*Volume
 	Traits
+	// WrittenTolerations counts the pod's first tolerations, before those added by default.
+	WrittenTolerations int
 
 	// Discovery is set when the pod tolerates every taint that the cluster has.
 	Discovery *Discovery

@@ -13,6 +13,7 @@ components:
     from: {source: "kubernetes-sigs/cloud-provider-azure", confidence: documented}
   - name: aws-cloud-controller-manager
     images: [provider-aws/cloud-controller-manager, aws-cloud-controller-manager]
+    charts: [aws-cloud-controller-manager]
     provides: [cloud-controller]
     needs: [dns]
     providerID: "aws://"
@@ -102,6 +103,13 @@ components:
     images: [karpenter/controller]
     needs: [dns]
     from: {source: "kubernetes-sigs/karpenter", confidence: documented}
+  - name: cluster-autoscaler
+    images: [cluster-autoscaler]
+    from: {source: "kubernetes/autoscaler", confidence: documented}
+  - name: promtail
+    images: [grafana/promtail]
+    stateDirs: [/run/promtail]
+    from: {source: "grafana/helm-charts charts/promtail/values.yaml", confidence: documented}
   - name: scalr-agent
     images: [scalr/agent]
     runsFromVolumes: true
@@ -113,6 +121,7 @@ components:
   - name: postgres
     images: [postgres, postgis, timescaledb, pgvector]
     needsOwnership: true
+    chownsTo: 999
     dataDir: {env: PGDATA, default: /var/lib/postgresql/data}
     from: {source: "docker-library/postgres docker-entrypoint.sh", confidence: documented}
   - name: needs-ownership
@@ -142,4 +151,8 @@ components:
   - name: bitnami
     images: ["bitnami/*", "bitnamilegacy/*"]
     user: 1001
+    from: {source: "no citable source", confidence: unverified}
+  - name: official-database
+    images: [mysql, mariadb, mongo, redis, rabbitmq]
+    chownsTo: 999
     from: {source: "no citable source", confidence: unverified}

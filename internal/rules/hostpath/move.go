@@ -18,13 +18,18 @@ const lastingAlternative = "a local SSD or a PersistentVolumeClaim is the lastin
 
 // advise adds the help and the fix that move the workload's directory somewhere sound.
 func (u use) advise(finding lint.Finding) lint.Finding {
-	parent, found := u.soundParent()
+	qualities := "writable, executable, unreserved"
+	parent, found := u.soundParent(true)
+	if _, _, runs := u.execution(); !found && !runs {
+		qualities = "writable, unreserved"
+		parent, found = u.soundParent(false)
+	}
 	if !found {
 		finding.Help = "no host directory is writable, executable and unreserved on all these nodes; use an emptyDir or a PersistentVolumeClaim"
 		return finding
 	}
 	to := path.Join(parent, u.pod.Pod.Namespace, u.leaf())
-	finding.Help = fmt.Sprintf("use %s, which is writable, executable, unreserved and this install's own; %s", to, lastingAlternative)
+	finding.Help = fmt.Sprintf("use %s, which is %s and this install's own; %s", to, qualities, lastingAlternative)
 	if u.object != u.pod.Owner {
 		return finding
 	}
@@ -68,7 +73,7 @@ func (u use) leaf() string {
 }
 
 // soundParent returns a directory that suits the pod's nodes and every platform of the run.
-func (u use) soundParent() (string, bool) {
+func (u use) soundParent(executable bool) (string, bool) {
 	var profiles []*platform.Profile
 	for _, place := range u.pod.Reach() {
 		profiles = append(profiles, place.Platform)
@@ -79,7 +84,7 @@ func (u use) soundParent() (string, bool) {
 	})
 	for _, profile := range profiles {
 		for _, dir := range profile.DataDirs {
-			if !slices.ContainsFunc(profiles, func(p *platform.Profile) bool { return !isSound(p, dir) }) {
+			if !slices.ContainsFunc(profiles, func(p *platform.Profile) bool { return !isSound(p, dir, executable) }) {
 				return dir, true
 			}
 		}
@@ -87,20 +92,37 @@ func (u use) soundParent() (string, bool) {
 	return "", false
 }
 
-func isSound(profile *platform.Profile, dir string) bool {
+func isSound(profile *platform.Profile, dir string, executable bool) bool {
 	resolved := profile.Resolve(dir)
 	_, mount, _ := profile.MountOf(resolved)
 	_, _, reserved := profile.ReservedAt(resolved)
-	return !reserved && !mount.ReadOnly && !mount.NoExec && !mount.Volatile && mount.Guarded == ""
+	return !reserved && !mount.ReadOnly && (!mount.NoExec || !executable) && !mount.Volatile && mount.Guarded == ""
 }
 
 // moveEdits changes the path and, where the pod sees the directory under the same name, all that repeats it.
 func (u use) moveEdits(to string) []yamledit.Edit {
-	edits := []yamledit.Edit{yamledit.Set(u.field, to)}
+	edits := []yamledit.Edit{u.retarget(to)}
 	if u.kind == "Directory" {
 		edits = append(edits, yamledit.Set(u.volume.Field.To("hostPath", "type"), "DirectoryOrCreate"))
 	}
-	whole := regexp.MustCompile(`(^|[^\w./-])` + regexp.QuoteMeta(u.path) + `($|[^\w.-])`)
+	return append(edits, u.repeatEdits(u.path, to, false)...)
+}
+
+func (u use) retarget(to string) yamledit.Edit { return yamledit.Set(u.field, to) }
+
+// dropEdits removes the volume and its mounts.
+func (u use) dropEdits() []yamledit.Edit {
+	edits := []yamledit.Edit{yamledit.Delete(u.volume.Field)}
+	for _, mount := range u.volume.Mounts {
+		edits = append(edits, yamledit.Delete(mount.Field))
+	}
+	return edits
+}
+
+// repeatEdits changes a path in the containers that are told it or, with always, in all.
+func (u use) repeatEdits(from, to string, always bool) []yamledit.Edit {
+	var edits []yamledit.Edit
+	whole := regexp.MustCompile(`(^|[^\w./-])` + regexp.QuoteMeta(from) + `($|[^\w.-])`)
 	replace := func(field yamledit.Path, text string) {
 		if whole.MatchString(text) {
 			edits = append(edits, yamledit.Set(field, whole.ReplaceAllString(text, "${1}"+strings.ReplaceAll(to, "$", "$$")+"${2}")))
@@ -108,7 +130,7 @@ func (u use) moveEdits(to string) []yamledit.Edit {
 	}
 	for _, c := range u.pod.Containers {
 		// An image that is not told the path expects the directory where it is mounted now.
-		if !slices.ContainsFunc(c.Words(), whole.MatchString) {
+		if !always && !slices.ContainsFunc(c.Words(), whole.MatchString) {
 			continue
 		}
 		for i, mount := range c.VolumeMounts {

@@ -19,6 +19,8 @@ type change struct {
 	// target is the path in the container; atRoot means that it is the mount point itself.
 	target string
 	atRoot bool
+	// fromImage means that the image's entry point is known to do it.
+	fromImage bool
 }
 
 func changesOwner(command shell.Command) bool {

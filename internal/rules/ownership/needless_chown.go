@@ -86,8 +86,12 @@ func replaceWithFSGroup(pod *fit.Pod, c *workload.Container, group int64) []yaml
 	if security.FSGroupChangePolicy == nil {
 		edits = append(edits, yamledit.Set(pod.Field("securityContext", "fsGroupChangePolicy"), corev1.FSGroupChangeOnRootMismatch))
 	}
+	return append(edits, removeInit(pod, c))
+}
+
+func removeInit(pod *fit.Pod, c *workload.Container) yamledit.Edit {
 	if len(pod.Pod.Spec.InitContainers) == 1 {
-		return append(edits, yamledit.Delete(pod.Field("initContainers")))
+		return yamledit.Delete(pod.Field("initContainers"))
 	}
-	return append(edits, yamledit.Delete(c.Field))
+	return yamledit.Delete(c.Field)
 }

@@ -33,7 +33,15 @@ func refusals(classes []*fleet.Class, judge func(*fleet.Class) fit.Verdict) []re
 		if !r.class.Ordinary() {
 			return 100 + len(r.reasons)
 		}
-		return 2*len(r.reasons) + len(r.reasons.Only(fit.Label, fit.NodeName))
+		total := 0
+		for _, reason := range r.reasons {
+			key := reason.Requirement.Key
+			_, renamed := fit.RenamedLabel(key, r.class)
+			if total += 2; reason.Check <= fit.Label && !renamed && (!strings.HasPrefix(key, rolePrefix) || !r.class.Label(key).Present) {
+				total += 3
+			}
+		}
+		return total
 	}
 	slices.SortStableFunc(all, func(a, b refusal) int { return cmp.Compare(distance(a), distance(b)) })
 	return all

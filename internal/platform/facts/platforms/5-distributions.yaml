@@ -125,6 +125,7 @@ platforms:
 
   - name: openshift
     title: OpenShift 4
+    apiVersions: [security.openshift.io/v1, security.openshift.io/v1/SecurityContextConstraints, route.openshift.io/v1]
     recognise:
       priority: 55
       any: [{label: node.openshift.io/os_id}, {osImage: Red Hat Enterprise Linux CoreOS}]

@@ -45,7 +45,7 @@ spec:
 apiVersion: karpenter.sh/v1
 kind: NodePool
 metadata: {name: ci}
-spec: {template: {spec: {startupTaints: [{key: ebs.csi.aws.com/agent-not-ready, effect: NoExecute}]}}}
+spec: {template: {spec: {startupTaints: [{key: ebs.csi.aws.com/agent-not-ready, effect: NoExecute}]}}} # want: info bootstrap/taint-never-lifted
 # case: the volumes use the standard zone label
 # nodes: eks
 apiVersion: storage.k8s.io/v1

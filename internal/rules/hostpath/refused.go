@@ -1,0 +1,35 @@
+package hostpath
+
+import (
+	"nodefit.dev/nodefit/internal/fit"
+	"nodefit.dev/nodefit/internal/lint"
+)
+
+// Refused finds host paths that the platform does not hand out.
+var Refused = lint.Rule{
+	Name:    "hostpath/refused",
+	Summary: "The platform refuses a host path.",
+	Page: `GKE Autopilot allows only read-only paths under /var/log. Fargate and virtual kubelets have no host
+to mount. OpenShift needs a security context constraint that allows host paths.
+
+Log collectors often mount /var/lib/docker/containers out of habit; with containerd it is not needed.
+For data, use an emptyDir or a claim.
+
+On OpenShift it is a warning, and quiet when the inputs grant the service account another
+constraint. Quiet for a workload that already runs.
+
+Fix (unsafe): drops a read-only mount of Docker's log directory.`,
+	Check: lint.EachPod(checkRefused),
+}
+
+func checkRefused(m *lint.Model, pod *fit.Pod) []lint.Finding {
+	findings := lint.Refusals(pod, pod.Reach(), func(reason fit.Reason) bool { return reason.Subject == "hostPath" })
+	for i := range findings {
+		for _, u := range usesOf(m, pod) {
+			if u.path == "/var/lib/docker/containers" && !u.volume.Writable() && u.object == pod.Owner {
+				findings[i].Fix = lint.ChangePod(pod, "drop the mount of "+u.path, u.dropEdits()...).Because("on nodes that still run Docker, logs are there")
+			}
+		}
+	}
+	return findings
+}

@@ -1,0 +1,63 @@
+package hostpath
+
+import (
+	"fmt"
+	"path"
+	"slices"
+
+	"nodefit.dev/nodefit/internal/fit"
+	"nodefit.dev/nodefit/internal/lint"
+	"nodefit.dev/nodefit/internal/manifest"
+	"nodefit.dev/nodefit/internal/workload"
+)
+
+// StrandedData finds upgrades that leave a host directory behind.
+var StrandedData = lint.Rule{
+	Name:    "hostpath/stranded-data",
+	Summary: "An upgrade changes a workload's host directory, so its data stays behind on every node.",
+	Page: `The new pods start empty, and the old directory fills each node's disk for good, because nothing
+ever removes a host path. It needs the version being replaced: --previous INPUT, or the running one
+with --live or a snapshot.
+
+Move the data with nodefit migrate. Quiet for the node's own directories, and when the new pod still
+mounts the old path, as one that migrates by itself does.`,
+	Check: checkStrandedData,
+}
+
+func checkStrandedData(m *lint.Model) []lint.Finding {
+	previous := map[manifest.Ref]*workload.Workload{}
+	for _, w := range m.Previous {
+		previous[w.Owner.Ref] = w
+	}
+	var findings []lint.Finding
+	for _, pod := range m.Pods {
+		old := previous[pod.Owner.Ref]
+		if old == nil || old.Part != pod.Part {
+			continue
+		}
+		now := usesOf(m, pod)
+		for _, before := range usesOf(m, fit.NewPod(old, m.Cluster)) {
+			if before.isOwn() && before.volume.Source.HostPath != nil && !slices.ContainsFunc(now, before.isStillIn) {
+				findings = append(findings, stranded(pod, before, now))
+			}
+		}
+	}
+	return findings
+}
+
+func (u use) isStillIn(now use) bool {
+	resolve := u.model.Platform.Resolve
+	return resolve(now.path) == resolve(u.path) || slices.ContainsFunc(now.volume.Mounts, func(m workload.Mount) bool {
+		return resolve(path.Join(now.path, m.SubPath)) == resolve(u.path) || m.Container.Init && path.Dir(u.path) == now.path
+	})
+}
+
+func stranded(pod *fit.Pod, before use, now []use) lint.Finding {
+	finding := lint.On(pod, lint.Warning, pod.Field("volumes"), fmt.Sprintf("%s no longer mounts %s, so the data there stays behind on every node", pod.Title(), before.path))
+	finding.Nodes, finding.Cause = lint.Classes(pod.Reach()), before.path
+	finding.Help = "copy what is needed, and remove the directory from each node"
+	if i := slices.IndexFunc(now, func(u use) bool { return u.volume.Name == before.volume.Name }); i >= 0 {
+		finding.Object, finding.Field, finding.Help = now[i].object, now[i].field, "stop the old pods, then run: "+migrateCommand(before.path, now[i].path)
+	}
+	return finding
+}

@@ -1,0 +1,68 @@
+package placement
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+
+	"nodefit.dev/nodefit/internal/fit"
+	"nodefit.dev/nodefit/internal/fleet"
+	"nodefit.dev/nodefit/internal/lint"
+	"nodefit.dev/nodefit/internal/suggest"
+	"nodefit.dev/nodefit/internal/words"
+	"nodefit.dev/nodefit/internal/yamledit"
+)
+
+// MissingRuntimeClass finds pods whose runtime is not there.
+var MissingRuntimeClass = lint.Rule{
+	Name:    "placement/missing-runtimeclass",
+	Summary: "A pod names a RuntimeClass that does not exist, or whose handler its nodes lack.",
+	Page: `The API server refuses a pod whose RuntimeClass is missing or contradicts its nodeSelector, so a
+Deployment applies cleanly and never has pods. A common slip is to give the handler's name in place
+of the class's. A class with no scheduling section also lets pods onto nodes that lack its handler.
+
+Quiet when the target does not list RuntimeClasses, unless the name is a known class's handler.
+
+Fix (unsafe): names the class that has this handler.`,
+	Check: lint.EachPod(checkMissingRuntimeClass),
+}
+
+func checkMissingRuntimeClass(m *lint.Model, pod *fit.Pod) []lint.Finding {
+	name := ptr.Deref(pod.Pod.Spec.RuntimeClassName, "")
+	if name == "" {
+		return nil
+	}
+	reasons := pod.Admission().Only(fit.RuntimeClass)
+	if len(reasons) == 0 {
+		return checkHandler(pod, m.RuntimeClasses[name].Handler)
+	}
+	known := slices.Sorted(maps.Keys(m.RuntimeClasses))
+	i := slices.IndexFunc(known, func(other string) bool { return other != name && m.RuntimeClasses[other].Handler == name })
+	if reasons[0].Answer != fit.No && i < 0 {
+		return nil
+	}
+	finding := lint.On(pod, lint.ErrorIf(reasons[0].Answer == fit.No), reasons[0].Field, "the pods of "+pod.Title()+" cannot be created: "+pod.Explain(reasons[0], nil))
+	if reasons[0].Detail == "" {
+		finding.Help = "create the class, or name one that exists" + suggest.Hint(name, known)
+		if len(known) > 0 {
+			finding.Notes = []string{"there are " + words.Some(known, 5, "and")}
+		}
+	}
+	if i >= 0 && reasons[0].Detail == "" {
+		finding.Help = fmt.Sprintf("%s is the handler of RuntimeClass %s; name that", name, known[i])
+		finding.Fix = lint.ChangePod(pod, "name RuntimeClass "+known[i], yamledit.Set(reasons[0].Field, known[i])).Because("another class may have been meant")
+	}
+	return []lint.Finding{finding}
+}
+
+func checkHandler(pod *fit.Pod, handler string) []lint.Finding {
+	return lint.Across(pod, pod.Reach(), func(class *fleet.Class) (lint.Finding, bool) {
+		handlers := class.Node.Status.RuntimeHandlers
+		finding := lint.On(pod, lint.Error, pod.Field("runtimeClassName"), pod.Title()+" can land on nodes whose runtime has no handler "+handler+", where its sandbox never starts")
+		finding.Help = "give the RuntimeClass a scheduling.nodeSelector for the nodes that have it"
+		return finding, len(handlers) > 0 && !slices.ContainsFunc(handlers, func(h corev1.NodeRuntimeHandler) bool { return h.Name == handler })
+	})
+}

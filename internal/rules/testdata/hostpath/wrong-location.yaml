@@ -1,0 +1,92 @@
+# case: k3s has its own socket
+# platform: k3s
+apiVersion: apps/v1
+kind: DaemonSet
+metadata: {name: agent}
+spec:
+  template:
+    metadata: {labels: {app: agent}}
+    spec:
+      containers: [{name: main, image: app, volumeMounts: [{name: data, mountPath: /data}]}]
+      volumes: [{name: data, hostPath: {path: /var/run/containerd/containerd.sock, type: Socket}}] # want: error hostpath/wrong-location /run/k3s/containerd/containerd.sock
+# case: the socket's directory counts too
+# platform: rke2
+apiVersion: apps/v1
+kind: DaemonSet
+metadata: {name: agent}
+spec:
+  template:
+    metadata: {labels: {app: agent}}
+    spec:
+      containers: [{name: main, image: app, volumeMounts: [{name: data, mountPath: /data}]}]
+      volumes: [{name: data, hostPath: {path: /run/containerd}}] # want: warning hostpath/wrong-location /run/k3s/containerd
+# case: k0s moves the kubelet, for every path below it
+# platform: k0s
+apiVersion: apps/v1
+kind: DaemonSet
+metadata: {name: plugin}
+spec:
+  template:
+    metadata: {labels: {app: plugin}}
+    spec:
+      containers:
+        - name: main
+          image: app
+          args: [--kubelet-registration-path=/var/lib/kubelet/plugins/x.test/csi.sock]
+          volumeMounts: [{name: pods, mountPath: /var/lib/kubelet/pods}, {name: registry, mountPath: /registry}]
+      volumes:
+        - {name: pods, hostPath: {path: /var/lib/kubelet/pods}} # want: warning hostpath/wrong-location /var/lib/k0s/kubelet
+        - {name: registry, hostPath: {path: /var/lib/kubelet/plugins_registry}}
+# case: the nodes report containerd
+# nodes: kubeadm
+apiVersion: apps/v1
+kind: DaemonSet
+metadata: {name: builder}
+spec:
+  template:
+    metadata: {labels: {app: builder}}
+    spec:
+      containers: [{name: main, image: app, volumeMounts: [{name: data, mountPath: /data}]}]
+      volumes: [{name: data, hostPath: {path: /var/run/docker.sock}}] # want: warning hostpath/wrong-location do not run Docker
+# case: an agent that tries several sockets
+# platform: k3s
+apiVersion: apps/v1
+kind: DaemonSet
+metadata: {name: agent}
+spec:
+  template:
+    metadata: {labels: {app: agent}}
+    spec:
+      containers: [{name: main, image: app, volumeMounts: [{name: a, mountPath: /a}, {name: b, mountPath: /b}]}]
+      volumes: [{name: a, hostPath: {path: /run/docker.sock}}, {name: b, hostPath: {path: /run/k3s/containerd}}]
+# case: MicroK8s links the usual root
+# platform: microk8s
+apiVersion: apps/v1
+kind: DaemonSet
+metadata: {name: plugin}
+spec:
+  template:
+    metadata: {labels: {app: plugin}}
+    spec:
+      containers: [{name: main, image: app, volumeMounts: [{name: data, mountPath: /data}]}]
+      volumes: [{name: data, hostPath: {path: /var/lib/kubelet}}]
+# case: a log shipper does without Docker
+# platform: aks
+apiVersion: v1
+kind: Pod
+metadata: {name: shipper}
+spec:
+  containers: [{name: main, image: app, volumeMounts: [{name: logs, mountPath: /logs}, {name: docker, mountPath: /docker, readOnly: true}]}]
+  volumes:
+    - {name: logs, hostPath: {path: /var/log}}
+    - {name: docker, hostPath: {path: /var/run/docker.sock}} # want: info hostpath/wrong-location
+# case: an agent that speaks to either runtime is told of the one that is there
+# platform: k3s
+apiVersion: v1
+kind: Pod
+metadata: {name: agent}
+spec:
+  containers: [{name: main, image: app, volumeMounts: [{name: docker, mountPath: /a}, {name: containerd, mountPath: /b}]}]
+  volumes:
+    - {name: docker, hostPath: {path: /var/run/docker.sock}}
+    - {name: containerd, hostPath: {path: /run/containerd/containerd.sock}} # want: warning hostpath/wrong-location /run/k3s

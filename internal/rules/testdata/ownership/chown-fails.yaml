@@ -1,0 +1,129 @@
+# case: it inherits the pod's user
+apiVersion: v1
+kind: Pod
+metadata: {name: app}
+spec:
+  securityContext: {runAsUser: 1000}
+  initContainers:
+    - name: own
+      image: busybox
+      command: [sh, -c, "chown -R 1000 /data"] # want: error ownership/chown-fails does not run as root
+      volumeMounts: [{name: data, mountPath: /data}]
+  containers: [{name: main, image: app, volumeMounts: [{name: data, mountPath: /data}]}]
+  volumes: [{name: data, hostPath: {path: /var/lib/app}}]
+# case: runAsNonRoot contradicts root
+apiVersion: v1
+kind: Pod
+metadata: {name: app}
+spec:
+  securityContext: {runAsNonRoot: true}
+  initContainers:
+    - name: own
+      image: busybox
+      command: [sh, -c, "chown -R 1000 /data"] # want: error ownership/chown-fails runAsNonRoot
+      securityContext: {runAsUser: 0}
+      volumeMounts: [{name: data, mountPath: /data}]
+  containers: [{name: main, image: app, volumeMounts: [{name: data, mountPath: /data}]}]
+  volumes: [{name: data, hostPath: {path: /var/lib/app}}]
+# case: the capability is dropped
+apiVersion: v1
+kind: Pod
+metadata: {name: app}
+spec:
+  initContainers:
+    - name: own
+      image: busybox
+      command: [sh, -c, "chown -R 1000 /data"] # want: error ownership/chown-fails CHOWN
+      securityContext: {capabilities: {drop: [ALL]}}
+      volumeMounts: [{name: data, mountPath: /data}]
+  containers: [{name: main, image: app, volumeMounts: [{name: data, mountPath: /data}]}]
+  volumes: [{name: data, hostPath: {path: /var/lib/app}}]
+# case: an access point decides owners
+apiVersion: v1
+kind: Pod
+metadata: {name: app}
+spec:
+  initContainers:
+    - name: own
+      image: busybox
+      command: [sh, -c, "chown -R 1000 /data"] # want: error ownership/chown-fails file server
+      volumeMounts: [{name: data, mountPath: /data}]
+  containers: [{name: main, image: app, volumeMounts: [{name: data, mountPath: /data}]}]
+  volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: data}
+spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+---
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata: {name: efs, annotations: {storageclass.kubernetes.io/is-default-class: "true"}}
+provisioner: efs.csi.aws.com
+parameters: {provisioningMode: efs-ap}
+# case: an official image's entry point
+apiVersion: v1
+kind: Pod
+metadata: {name: db}
+spec:
+  containers: [{name: main, image: mysql, volumeMounts: [{name: data, mountPath: /data}]}] # want: warning ownership/chown-fails entry point
+  volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: data}
+spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+---
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata: {name: efs, annotations: {storageclass.kubernetes.io/is-default-class: "true"}}
+provisioner: efs.csi.aws.com
+parameters: {provisioningMode: efs-ap}
+# case: an export may squash root
+apiVersion: v1
+kind: Pod
+metadata: {name: app}
+spec:
+  initContainers:
+    - name: own
+      image: busybox
+      command: [sh, -c, "chown -R 1000 /data"] # want: info ownership/chown-fails
+      volumeMounts: [{name: data, mountPath: /data}]
+  containers: [{name: main, image: app, volumeMounts: [{name: data, mountPath: /data}]}]
+  volumes: [{name: data, nfs: {server: nas, path: /}}]
+# case: it may fail, or keeps the capability
+apiVersion: v1
+kind: Pod
+metadata: {name: a}
+spec:
+  initContainers:
+    - name: own
+      image: busybox
+      command: [sh, -c, "chown 1000 /data || true"]
+      volumeMounts: [{name: data, mountPath: /data}]
+  containers: [{name: main, image: app, volumeMounts: [{name: data, mountPath: /data}]}]
+  volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: data}
+spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+---
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata: {name: efs, annotations: {storageclass.kubernetes.io/is-default-class: "true"}}
+provisioner: efs.csi.aws.com
+parameters: {provisioningMode: efs-ap}
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: b}
+spec:
+  initContainers:
+    - name: own
+      image: busybox
+      command: [sh, -c, "chown -R 1000 /data"]
+      securityContext: {capabilities: {drop: [ALL], add: [CHOWN]}}
+      volumeMounts: [{name: data, mountPath: /data}]
+  containers: [{name: main, image: app, volumeMounts: [{name: data, mountPath: /data}]}]
+  volumes: [{name: data, hostPath: {path: /var/lib/app}}]

@@ -1,0 +1,48 @@
+# case: fixed IDs
+# platform: openshift
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: api}
+spec:
+  template:
+    metadata: {labels: {app: api}}
+    spec:
+      securityContext: {runAsUser: 1000, fsGroup: 1000} # want: warning ownership/fixed-id-on-openshift runAsUser 1000 and fsGroup 1000
+      containers: [{name: main, image: app}]
+# case: another namespace's block
+# platform: openshift
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: api}
+spec:
+  template:
+    metadata: {labels: {app: api}}
+    spec:
+      securityContext: {runAsUser: 1000720000} # want: warning ownership/fixed-id-on-openshift
+      containers: [{name: main, image: app}]
+---
+{apiVersion: v1, kind: Namespace, metadata: {name: default, annotations: {openshift.io/sa.scc.uid-range: 1000710000/10000}}}
+# case: its own block, or a user namespace
+# platform: openshift
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: api}
+spec:
+  template:
+    metadata: {labels: {app: api}}
+    spec:
+      securityContext: {runAsUser: 1000710001}
+      containers: [{name: main, image: app}]
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web}
+spec:
+  template:
+    metadata: {labels: {app: web}}
+    spec:
+      securityContext: {runAsUser: 1000}
+      hostUsers: false
+      containers: [{name: main, image: app}]
+---
+{apiVersion: v1, kind: Namespace, metadata: {name: default, annotations: {openshift.io/sa.scc.uid-range: 1000710000/10000}}}

@@ -1,0 +1,41 @@
+# case: PostgreSQL on a volume's root
+# platform: aks
+apiVersion: v1
+kind: Pod
+metadata: {name: db}
+spec:
+  securityContext: {runAsUser: 1000, fsGroup: 1000}
+  containers: [{name: main, image: postgres, volumeMounts: [{name: data, mountPath: /var/lib/postgresql/data}]}] # want: warning ownership/must-own-directory PGDATA=/var/lib/postgresql/data/pgdata
+  volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: data}
+spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+# case: PostgreSQL on an SMB share
+# platform: aks
+apiVersion: v1
+kind: Pod
+metadata: {name: db}
+spec:
+  containers: [{name: main, image: postgres, volumeMounts: [{name: data, mountPath: /var/lib/postgresql/data}]}] # want: warning ownership/must-own-directory the mount decides
+  volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: data}
+spec: {storageClassName: azurefile-csi, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+# case: a directory of its own
+# platform: aks
+apiVersion: v1
+kind: Pod
+metadata: {name: db}
+spec:
+  securityContext: {runAsUser: 1000, fsGroup: 1000}
+  containers: [{name: main, image: postgres, env: [{name: PGDATA, value: /var/lib/postgresql/data/own}], volumeMounts: [{name: data, mountPath: /var/lib/postgresql/data}]}]
+  volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: data}
+spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}

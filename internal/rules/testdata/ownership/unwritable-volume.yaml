@@ -1,0 +1,58 @@
+# case: a new disk
+# platform: aks
+apiVersion: v1
+kind: Pod
+metadata: {name: app}
+spec:
+  securityContext: {runAsUser: 1000}
+  containers: [{name: main, image: app, volumeMounts: [{name: data, mountPath: /data}]}] # want: warning ownership/unwritable-volume set fsGroup
+  volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: data}
+spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+# case: the image's own user on a host directory
+apiVersion: v1
+kind: Pod
+metadata: {name: app}
+spec:
+  containers: [{name: main, image: grafana/grafana, volumeMounts: [{name: data, mountPath: /data}]}] # want: warning ownership/unwritable-volume user 472
+  volumes: [{name: data, hostPath: {path: /var/lib/grafana}}]
+# case: local-path is open to all
+# platform: k3s
+apiVersion: v1
+kind: Pod
+metadata: {name: app}
+spec:
+  securityContext: {runAsUser: 1000}
+  containers: [{name: main, image: app, volumeMounts: [{name: data, mountPath: /data}]}]
+  volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: data}
+spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+# case: fsGroup, or a root container first
+# platform: aks
+apiVersion: v1
+kind: Pod
+metadata: {name: a}
+spec:
+  securityContext: {runAsUser: 1000, fsGroup: 1000}
+  containers: [{name: main, image: app, volumeMounts: [{name: data, mountPath: /data}]}]
+  volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: data}
+spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: b}
+spec:
+  securityContext: {runAsUser: 1000}
+  initContainers: [{name: own, image: setup, securityContext: {runAsUser: 0}, volumeMounts: [{name: data, mountPath: /data}]}]
+  containers: [{name: main, image: app, volumeMounts: [{name: data, mountPath: /data}]}]
+  volumes: [{name: data, hostPath: {path: /var/lib/b}}]

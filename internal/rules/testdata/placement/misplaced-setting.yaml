@@ -1,0 +1,37 @@
+# case: tolerations one level too high
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: api}
+spec:
+  tolerations: [{key: dedicated}] # want: warning placement/misplaced-setting move it to spec.template.spec.tolerations
+  template:
+    metadata: {labels: {app: api}}
+    spec:
+      containers: [{name: main, image: app}]
+# case: a HelmChart has no such field
+apiVersion: helm.cattle.io/v1
+kind: HelmChart
+metadata: {name: app}
+spec:
+  chart: app
+  nodeSelector: {a: b} # want: warning placement/misplaced-setting spec.bootstrap
+# case: the checker's selector does not narrow its DaemonSet
+# nodes: eks
+apiVersion: comcast.github.io/v1
+kind: KuberhealthyCheck
+metadata: {name: daemonset}
+spec:
+  podSpec:
+    nodeSelector: {topology.kubernetes.io/zone: a} # want: warning placement/misplaced-setting on [worker-b]
+    containers: [{name: main, image: kuberhealthy/daemonset-check}]
+# case: other unknown fields are not about nodes
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: api}
+spec:
+  template:
+    metadata: {labels: {app: api}}
+    spec:
+      futureField: true
+      tolerations: [{key: a}]
+      containers: [{name: main, image: app}]

@@ -1,0 +1,113 @@
+# case: three replicas, two usable nodes
+# nodes: kubeadm
+apiVersion: apps/v1
+kind: StatefulSet
+metadata: {name: db}
+spec:
+  replicas: 3
+  template:
+    metadata: {labels: {app: db}}
+    spec:
+      affinity:
+        podAntiAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            - {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: db}}} # want: error placement/too-few-nodes room for 2 of 3
+      containers: [{name: main, image: app}]
+# case: three replicas, two zones
+# nodes: eks
+apiVersion: apps/v1
+kind: StatefulSet
+metadata: {name: db}
+spec:
+  replicas: 3
+  template:
+    metadata: {labels: {app: db}}
+    spec:
+      affinity:
+        podAntiAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            - {topologyKey: topology.kubernetes.io/zone, labelSelector: {matchLabels: {app: db}}} # want: error placement/too-few-nodes one pod for each zone
+      containers: [{name: main, image: app}]
+# case: spread counts the tainted node
+# nodes: kubeadm
+apiVersion: apps/v1
+kind: StatefulSet
+metadata: {name: db}
+spec:
+  replicas: 3
+  template:
+    metadata: {labels: {app: db}}
+    spec:
+      topologySpreadConstraints:
+        - {topologyKey: kubernetes.io/hostname, maxSkew: 1, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: db}}} # want: error placement/too-few-nodes also counts control
+      containers: [{name: main, image: app}]
+# case: spread needs a label that no node has
+# nodes: kubeadm
+apiVersion: apps/v1
+kind: StatefulSet
+metadata: {name: db}
+spec:
+  template:
+    metadata: {labels: {app: db}}
+    spec:
+      topologySpreadConstraints:
+        - {topologyKey: topology.kubernetes.io/zone, maxSkew: 1, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: db}}} # want: error placement/too-few-nodes room for 0
+      containers: [{name: main, image: app}]
+# case: host ports allow one for each node
+# nodes: eks
+apiVersion: apps/v1
+kind: StatefulSet
+metadata: {name: db}
+spec:
+  replicas: 3
+  template:
+    metadata: {labels: {app: db}}
+    spec:
+      containers: [{name: main, image: app, ports: [{containerPort: 9100, hostPort: 9100}]}] # want: warning placement/too-few-nodes
+# case: the nodes are too small for all
+# nodes: kubeadm
+apiVersion: apps/v1
+kind: StatefulSet
+metadata: {name: db}
+spec:
+  replicas: 5
+  template:
+    metadata: {labels: {app: db}}
+    spec:
+      containers: [{name: main, image: app, resources: {requests: {cpu: 1500m}}}] # want: error placement/too-few-nodes room for 4 of 5
+# case: spread that heeds taints is fine
+# nodes: kubeadm
+apiVersion: apps/v1
+kind: StatefulSet
+metadata: {name: db}
+spec:
+  replicas: 5
+  template:
+    metadata: {labels: {app: db}}
+    spec:
+      topologySpreadConstraints:
+        - {topologyKey: kubernetes.io/hostname, maxSkew: 1, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: db}}, nodeTaintsPolicy: Honor}
+      containers: [{name: main, image: app}]
+# case: a pool can add nodes
+# nodes: eks
+apiVersion: apps/v1
+kind: StatefulSet
+metadata: {name: db}
+spec:
+  replicas: 3
+  template:
+    metadata: {labels: {app: db}}
+    spec:
+      affinity:
+        podAntiAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            - {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: db}}}
+      containers: [{name: main, image: app}]
+# cluster:
+apiVersion: karpenter.sh/v1
+kind: NodePool
+metadata: {name: general}
+spec:
+  template:
+    spec:
+      requirements: []

@@ -1,0 +1,70 @@
+# case: the plugin does not tolerate the nodes
+# nodes: kubeadm
+apiVersion: apps/v1
+kind: DaemonSet
+metadata: {name: ebs}
+spec:
+  template:
+    metadata: {labels: {app: ebs}}
+    spec: # want: error volume/driver-missing-on-node on [control]
+      containers: [{name: main, image: aws-ebs-csi-driver}]
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: db}
+spec:
+  nodeSelector: {node-role.kubernetes.io/control-plane: ""}
+  tolerations: [{key: node-role.kubernetes.io/control-plane}]
+  containers: [{name: main, image: app, volumeMounts: [{name: data, mountPath: /data}]}]
+  volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: data}
+spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+---
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata: {name: gp3, annotations: {storageclass.kubernetes.io/is-default-class: "true"}}
+provisioner: ebs.csi.aws.com
+volumeBindingMode: WaitForFirstConsumer
+# case: one node has not registered an inline driver
+# nodes: eks
+apiVersion: v1
+kind: Pod
+metadata: {name: app}
+spec:
+  containers: [{name: main, image: app, volumeMounts: [{name: data, mountPath: /data}]}]
+  volumes: [{name: data, csi: {driver: secrets.test}}] # want: warning volume/driver-missing-on-node on [worker-b]
+# cluster:
+{apiVersion: storage.k8s.io/v1, kind: CSINode, metadata: {name: worker-a}, spec: {drivers: [{name: secrets.test}]}}
+---
+{apiVersion: storage.k8s.io/v1, kind: CSINode, metadata: {name: worker-b}, spec: {drivers: []}}
+# case: the pod does not go there either
+# nodes: kubeadm
+apiVersion: apps/v1
+kind: DaemonSet
+metadata: {name: ebs}
+spec:
+  template:
+    metadata: {labels: {app: ebs}}
+    spec:
+      containers: [{name: main, image: aws-ebs-csi-driver}]
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: db}
+spec:
+  containers: [{name: main, image: app, volumeMounts: [{name: data, mountPath: /data}]}]
+  volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: data}
+spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+---
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata: {name: gp3, annotations: {storageclass.kubernetes.io/is-default-class: "true"}}
+provisioner: ebs.csi.aws.com
+volumeBindingMode: WaitForFirstConsumer

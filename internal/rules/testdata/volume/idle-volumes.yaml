@@ -1,0 +1,205 @@
+# case: each pod leaves a disk
+# nodes: eks
+apiVersion: batch/v1
+kind: Job
+metadata: {name: build}
+spec:
+  template:
+    metadata: {labels: {app: build}}
+    spec:
+      containers: [{name: main, image: app, volumeMounts: [{name: data, mountPath: /data}]}]
+      volumes: [{name: data, ephemeral: {volumeClaimTemplate: {spec: {storageClassName: cache, accessModes: [ReadWriteOnce]}}}}]
+---
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata: {name: cache}
+provisioner: ebs.csi.aws.com
+volumeBindingMode: WaitForFirstConsumer
+reclaimPolicy: Retain # want: warning volume/idle-volumes 3 idle volumes (30Gi)
+# cluster:
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: old-0}
+spec:
+  storageClassName: cache
+  capacity: {storage: 10Gi}
+  accessModes: [ReadWriteOnce]
+  csi: {driver: ebs.csi.aws.com, volumeHandle: x}
+  claimRef: {name: gone}
+status: {phase: Released}
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: old-1}
+spec:
+  storageClassName: cache
+  capacity: {storage: 10Gi}
+  accessModes: [ReadWriteOnce]
+  csi: {driver: ebs.csi.aws.com, volumeHandle: x}
+  claimRef: {name: gone}
+status: {phase: Released}
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: old-2}
+spec:
+  storageClassName: cache
+  capacity: {storage: 10Gi}
+  accessModes: [ReadWriteOnce]
+  csi: {driver: ebs.csi.aws.com, volumeHandle: x}
+  claimRef: {name: gone}
+status: {phase: Released}
+# case: the inputs have stopped that
+# nodes: eks
+apiVersion: batch/v1
+kind: Job
+metadata: {name: build}
+spec:
+  template:
+    metadata: {labels: {app: build}}
+    spec:
+      containers: [{name: main, image: app, volumeMounts: [{name: data, mountPath: /data}]}]
+      volumes: [{name: data, ephemeral: {volumeClaimTemplate: {spec: {storageClassName: cache, accessModes: [ReadWriteOnce]}}}}]
+---
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata: {name: cache}
+provisioner: ebs.csi.aws.com
+volumeBindingMode: WaitForFirstConsumer
+reclaimPolicy: Delete # want: info volume/idle-volumes
+# cluster:
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: old-0}
+spec:
+  storageClassName: cache
+  capacity: {storage: 10Gi}
+  accessModes: [ReadWriteOnce]
+  csi: {driver: ebs.csi.aws.com, volumeHandle: x}
+  claimRef: {name: gone}
+status: {phase: Released}
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: old-1}
+spec:
+  storageClassName: cache
+  capacity: {storage: 10Gi}
+  accessModes: [ReadWriteOnce]
+  csi: {driver: ebs.csi.aws.com, volumeHandle: x}
+  claimRef: {name: gone}
+status: {phase: Released}
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: old-2}
+spec:
+  storageClassName: cache
+  capacity: {storage: 10Gi}
+  accessModes: [ReadWriteOnce]
+  csi: {driver: ebs.csi.aws.com, volumeHandle: x}
+  claimRef: {name: gone}
+status: {phase: Released}
+# case: the free volumes are in one zone of two
+# nodes: eks
+apiVersion: batch/v1
+kind: Job
+metadata: {name: build}
+spec:
+  template:
+    metadata: {labels: {app: build}}
+    spec:
+      containers: [{name: main, image: app, volumeMounts: [{name: data, mountPath: /data}]}]
+      volumes: [{name: data, ephemeral: {volumeClaimTemplate: {spec: {storageClassName: cache, accessModes: [ReadWriteOnce]}}}}]
+---
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata: {name: cache}
+provisioner: ebs.csi.aws.com
+volumeBindingMode: WaitForFirstConsumer
+reclaimPolicy: Delete # want: warning volume/idle-volumes other zone
+# cluster:
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: old-0}
+spec:
+  storageClassName: cache
+  capacity: {storage: 10Gi}
+  accessModes: [ReadWriteOnce]
+  csi: {driver: ebs.csi.aws.com, volumeHandle: x}
+  nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: topology.kubernetes.io/zone, operator: In, values: [a]}]}]}}
+status: {phase: Available}
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: old-1}
+spec:
+  storageClassName: cache
+  capacity: {storage: 10Gi}
+  accessModes: [ReadWriteOnce]
+  csi: {driver: ebs.csi.aws.com, volumeHandle: x}
+  nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: topology.kubernetes.io/zone, operator: In, values: [a]}]}]}}
+status: {phase: Available}
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: old-2}
+spec:
+  storageClassName: cache
+  capacity: {storage: 10Gi}
+  accessModes: [ReadWriteOnce]
+  csi: {driver: ebs.csi.aws.com, volumeHandle: x}
+  nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: topology.kubernetes.io/zone, operator: In, values: [a]}]}]}}
+status: {phase: Available}
+# case: enough runners for them
+# nodes: eks
+apiVersion: batch/v1
+kind: Job
+metadata: {name: build}
+spec:
+  parallelism: 5
+  template:
+    metadata: {labels: {app: build}}
+    spec:
+      containers: [{name: main, image: app, volumeMounts: [{name: data, mountPath: /data}]}]
+      volumes: [{name: data, ephemeral: {volumeClaimTemplate: {spec: {storageClassName: cache, accessModes: [ReadWriteOnce]}}}}]
+---
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata: {name: cache}
+provisioner: ebs.csi.aws.com
+volumeBindingMode: WaitForFirstConsumer
+reclaimPolicy: Delete
+# cluster:
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: old-0}
+spec:
+  storageClassName: cache
+  capacity: {storage: 10Gi}
+  accessModes: [ReadWriteOnce]
+  csi: {driver: ebs.csi.aws.com, volumeHandle: x}
+  nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: topology.kubernetes.io/zone, operator: In, values: [a]}]}]}}
+status: {phase: Available}
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: old-1}
+spec:
+  storageClassName: cache
+  capacity: {storage: 10Gi}
+  accessModes: [ReadWriteOnce]
+  csi: {driver: ebs.csi.aws.com, volumeHandle: x}
+  nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: topology.kubernetes.io/zone, operator: In, values: [a]}]}]}}
+status: {phase: Available}
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: old-2}
+spec:
+  storageClassName: cache
+  capacity: {storage: 10Gi}
+  accessModes: [ReadWriteOnce]
+  csi: {driver: ebs.csi.aws.com, volumeHandle: x}
+  nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: topology.kubernetes.io/zone, operator: In, values: [a]}]}]}}
+status: {phase: Available}

@@ -1,0 +1,55 @@
+package volume
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"nodefit.dev/nodefit/internal/fit"
+	"nodefit.dev/nodefit/internal/lint"
+	"nodefit.dev/nodefit/internal/platform"
+	"nodefit.dev/nodefit/internal/suggest"
+	"nodefit.dev/nodefit/internal/words"
+	"nodefit.dev/nodefit/internal/yamledit"
+)
+
+// MissingClass finds claims of a class that is not there.
+var MissingClass = lint.Rule{
+	Name:    "volume/missing-class",
+	Summary: "A claim names a StorageClass that the cluster does not have.",
+	Page: `The claim and its pod stay Pending. Names such as standard, gp2 and default each exist on one
+platform only. Leave storageClassName out to get the cluster's default.
+
+It needs a target that lists StorageClasses. It is an error if the target lists volumes too, since a
+volume made by hand can carry a class name that has no object. Against a profile it is a note, and
+only for another platform's built-in class.
+
+Fix (unsafe): removes the name, where there is a default class.`,
+	Check: eachRequest(checkMissingClass),
+}
+
+func checkMissingClass(r *request) []lint.Finding {
+	m, answer := r.model, r.unbound(fit.NoSuchClass)
+	if answer == fit.Yes {
+		return nil
+	}
+	name, known := *r.ClassName, slices.Sorted(maps.Keys(m.StorageClasses))
+	finding := r.finding(lint.ErrorIf(m.Covers("PersistentVolume")), "storageClassName", fmt.Sprintf("claim %s stays Pending: no StorageClass is named %s", r.Name, name))
+	if answer == fit.Unknown {
+		if m.Platform.Name == platform.Generic || !slices.ContainsFunc(m.Facts.Profiles, func(p *platform.Profile) bool {
+			return slices.ContainsFunc(p.Storage.Classes, func(class platform.StockClass) bool { return class.Name == name })
+		}) {
+			return nil
+		}
+		finding.Severity, finding.Message = lint.Info, fmt.Sprintf("claim %s names StorageClass %s, which comes with another platform and not with this one", r.Name, name)
+	}
+	finding.Cause, finding.Help = name, "create the class, or name one that exists"+suggest.Hint(name, known)
+	if len(known) > 0 {
+		finding.Notes = []string{"the target has " + words.Some(known, 6, "and")}
+	}
+	if class := m.DefaultClass(); class != nil {
+		finding.Help += "; with no name the claim gets " + class.Name
+		finding.Fix = r.change("use the default class, "+class.Name, yamledit.Delete(r.Field.To("storageClassName")))
+	}
+	return []lint.Finding{finding}
+}
