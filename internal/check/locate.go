@@ -1,10 +1,13 @@
 package check
 
 import (
+	"cmp"
 	"strings"
 
+	"nodefit.dev/nodefit/internal/lint"
 	"nodefit.dev/nodefit/internal/manifest"
 	"nodefit.dev/nodefit/internal/source"
+	"nodefit.dev/nodefit/internal/trace"
 	"nodefit.dev/nodefit/internal/yamledit"
 )
 
@@ -14,11 +17,22 @@ type Location struct {
 	yamledit.Spot
 	// Rendered means that the spot is in the output of Helm or Kustomize, so its line is not one of File.
 	Rendered bool
+	// ValuesKey is the Helm value to change. NoValue is set when the chart has none for the field.
+	ValuesKey yamledit.Path
+	NoValue   bool
+}
+
+// TrueLine is the line in File, or 0 if there is none.
+func (l Location) TrueLine() int {
+	if l.Rendered {
+		return 0
+	}
+	return l.Line
 }
 
 // Locate gives each finding its place in the inputs.
 func (r *Result) Locate(inputs *source.Inputs) {
-	files := sourceFiles{}
+	files, tracers := sourceFiles{}, map[string]*trace.Tracer{}
 	for _, finding := range r.Findings {
 		origin := finding.Object.Origin
 		if origin.InCluster && origin.Rendered {
@@ -29,10 +43,56 @@ func (r *Result) Locate(inputs *source.Inputs) {
 		if inputs != nil && inputs.Kustomizations[origin.Install] != nil {
 			files.locate(finding)
 		}
+		if inputs != nil && inputs.Charts[origin.Install] != nil {
+			if chart := inputs.Charts[origin.Install]; tracers[origin.Install] == nil {
+				tracers[origin.Install] = trace.New(chart, nil, chart.Rendering)
+			}
+			locateInChart(tracers[origin.Install], finding)
+		}
 	}
 	if inputs != nil {
 		r.PassedOver = inputs.PassedOver
 	}
+}
+
+// locateInChart prefers the value that would cure the finding, then the one that causes it, then the template.
+func locateInChart(tracer *trace.Tracer, finding *Finding) {
+	var key yamledit.Path
+	found := false
+	if fix := finding.Fix; fix != nil && fix.Edits[0].Object == finding.Object {
+		// Of a replacement, the part that goes says most.
+		edit := fix.Edits[0]
+		if last := fix.Edits[len(fix.Edits)-1]; last.Op == yamledit.OpDelete && finding.Field.HasPrefix(last.Path) {
+			edit = last
+		}
+		key, found = tracer.Carrier(edit)
+	}
+	if !found {
+		key, found = tracer.Source(finding.Object, finding.Field)
+	}
+	if probe, fills := probeOf(finding.Field); !found && fills {
+		key, found = tracer.Carrier(lint.Edit{Object: finding.Object, Edit: probe})
+	}
+	if found {
+		file, spot := tracer.Definition(key)
+		finding.Location = Location{File: cmp.Or(file, finding.Location.File), Spot: spot, ValuesKey: key}
+	} else if file, spot, found := tracer.TemplateLine(finding.Object, finding.Field); found {
+		finding.Location = Location{File: file, Spot: spot}
+	}
+	finding.Location.NoValue = !found
+}
+
+// probeOf fills a field that charts commonly leave empty.
+func probeOf(field yamledit.Path) (yamledit.Edit, bool) {
+	switch field[len(field)-1] {
+	case "tolerations":
+		return yamledit.Append(field, map[string]string{"key": "probe"}), true
+	case "nodeSelector":
+		return yamledit.Set(field.To("probe"), "probe"), true
+	case "storageClassName":
+		return yamledit.Set(field, "probe"), true
+	}
+	return yamledit.Edit{}, false
 }
 
 // sourceFiles holds the objects of the files that kustomizations are built from.

@@ -33,6 +33,7 @@ type Request struct {
 	Adapted map[*platform.Profile][]*manifest.Object
 	// Previous is the version of the inputs that is being replaced.
 	Previous []*manifest.Object
+	Policy   Policy
 	// Namespace, when there are no inputs, is the only one to check.
 	Namespace string
 }

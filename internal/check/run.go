@@ -22,6 +22,8 @@ type Finding struct {
 	// On holds the severity on each platform where it occurs.
 	On       map[string]lint.Severity
 	Location Location
+
+	suppressed bool
 }
 
 // Result is what a run found, and what it could not look at.
@@ -38,6 +40,10 @@ type Result struct {
 	PassedOver []string
 	// Unreadable are the kinds that the cluster did not let nodefit list.
 	Unreadable []string
+	// Suppressed and Baselined count the findings that were left out.
+	Suppressed, Baselined int
+	// Notices are about suppressions and the baseline.
+	Notices []string
 }
 
 // Count returns how many findings have the severity.
@@ -55,6 +61,11 @@ func (r *Result) Count(severity lint.Severity) int {
 func Run(request Request) *Result {
 	result := &Result{Target: request.Name, Unreadable: request.State.Unreadable}
 	models := request.Models()
+	objects := request.Inputs
+	if models[0].Audit {
+		objects = request.State.Objects
+	}
+	policy := newSuppressor(request.Policy, objects, models[0])
 	type sameness struct {
 		rule, field, message string
 		object               manifest.Ref
@@ -63,7 +74,7 @@ func Run(request Request) *Result {
 	merged := map[sameness]*Finding{}
 	for _, m := range models {
 		result.Platforms = append(result.Platforms, m.Platform.Name)
-		for _, finding := range findingsOn(m) {
+		for _, finding := range findingsOn(m, policy) {
 			key := sameness{finding.Rule, finding.Field.String(), finding.Message, finding.Object.Ref, finding.Object.Origin.File}
 			if merged[key] == nil {
 				merged[key], result.Findings = finding, append(result.Findings, finding)
@@ -79,11 +90,13 @@ func Run(request Request) *Result {
 			result.Workloads = append(result.Workloads, pod.Top)
 		}
 	}
-	objects := request.Inputs
-	if models[0].Audit {
-		objects = request.State.Objects
-	}
+	found := len(result.Findings)
+	result.Findings = slices.DeleteFunc(result.Findings, func(f *Finding) bool { return f.suppressed })
+	result.Suppressed, result.Notices = found-len(result.Findings), policy.report()
 	result.arrange(objects)
+	if policy.Baseline != nil {
+		policy.Baseline.subtract(result)
+	}
 	return result
 }
 
@@ -120,20 +133,25 @@ func (f *Finding) absorb(other *Finding) {
 	f.Nodes, f.Affects, f.From = append(f.Nodes, other.Nodes...), append(f.Affects, other.Affects...), append(f.From, other.From...)
 }
 
-func findingsOn(m *lint.Model) []*Finding {
+func findingsOn(m *lint.Model, policy *suppressor) []*Finding {
 	type cause struct {
 		rule, cause string
 		severity    lint.Severity
+		suppressed  bool
 	}
 	byCause := map[cause]*Finding{}
 	var findings []*Finding
 	for _, rule := range rules.All() {
+		if slices.Contains(policy.Off, rule.Name) {
+			continue
+		}
 		for _, found := range rule.Check(m) {
 			if !m.Checks(found.Object) {
 				continue
 			}
 			finding := adopt(rule.Name, found)
-			key := cause{rule.Name, found.Cause, finding.Severity}
+			finding.suppressed = policy.hides(finding)
+			key := cause{rule.Name, found.Cause, finding.Severity, finding.suppressed}
 			if first := byCause[key]; first != nil && found.Cause != "" {
 				first.absorb(finding)
 				continue
@@ -141,7 +159,13 @@ func findingsOn(m *lint.Model) []*Finding {
 			byCause[key], findings = finding, append(findings, finding)
 		}
 	}
-	return withoutSymptoms(findings)
+	findings = withoutSymptoms(findings)
+	for _, finding := range findings {
+		if severity, set := policy.Severities[finding.Rule]; set {
+			finding.Severity = severity
+		}
+	}
+	return findings
 }
 
 func adopt(rule string, found lint.Finding) *Finding {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"nodefit.dev/nodefit/internal/check"
+	"nodefit.dev/nodefit/internal/config"
 	"nodefit.dev/nodefit/internal/live"
 	"nodefit.dev/nodefit/internal/platform"
 	"nodefit.dev/nodefit/internal/source"
@@ -25,6 +25,8 @@ type requestFlags struct {
 	cluster                             string
 	live                                bool
 	timeout                             time.Duration
+	configFile, baseline, newBaseline   string
+	config                              *config.Config
 	kube                                *kubeFlags
 }
 
@@ -50,6 +52,7 @@ func addRequestFlags(cmd *cobra.Command) *requestFlags {
 	flags.BoolVar(&helm.ValidateSchema, "validate-values", false, "apply values.schema.json, which may fetch its references")
 	flags.BoolVar(&r.source.AllowRemote, "allow-remote", false, "let kustomizations fetch remote resources")
 	flags.StringArrayVar(&r.source.Exclude, "exclude", nil, "`pattern` of files and folders to leave out of a folder")
+	flags.StringVar(&r.configFile, "config", "", "settings `file`, or none (default the nearest .nodefit.yaml)")
 	cmd.MarkFlagsMutuallyExclusive("live", "cluster")
 	complete(cmd, "platform", completePlatforms)
 	complete(cmd, "without", cobra.FixedCompletions(services, cobra.ShellCompDirectiveNoFileComp))
@@ -60,13 +63,17 @@ var services = []string{string(platform.CloudController), string(platform.CNI), 
 
 // load reads the target and the inputs. The inputs are nil when the target's own workloads are meant.
 func (r *requestFlags) load(cmd *cobra.Command, paths []string) (check.Request, *source.Inputs, error) {
+	paths, err := r.applyConfig(paths)
+	if err != nil {
+		return check.Request{}, nil, err
+	}
 	if len(paths) == 0 && r.cluster == "" && !r.live {
 		return check.Request{}, nil, errors.New("no input: name files, folders or charts, or - for the standard input; or audit a cluster with --live")
 	}
 	if slices.Contains(paths, "-") && (r.cluster == "-" || slices.Contains(r.previous, "-") || slices.Contains(r.source.Helm.ValueFiles, "-")) {
 		return check.Request{}, nil, errors.New("the standard input can be read only once")
 	}
-	request := check.Request{Namespace: r.source.Namespace}
+	request := check.Request{Namespace: r.source.Namespace, Policy: r.config.Policy}
 	target, err := r.target(cmd)
 	request.Target = target
 	if err != nil || len(paths) == 0 {
@@ -135,5 +142,5 @@ func (r *requestFlags) readLive(cmd *cobra.Command, target *check.Target) error 
 
 // profileFiles picks the platforms that are paths rather than names.
 func profileFiles(platforms []string) []string {
-	return slices.DeleteFunc(slices.Clone(platforms), func(name string) bool { return filepath.Ext(name) == "" && filepath.Base(name) == name })
+	return slices.DeleteFunc(slices.Clone(platforms), func(name string) bool { return !config.IsPath(name) })
 }

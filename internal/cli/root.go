@@ -8,6 +8,7 @@ import (
 	"io"
 	"log"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 	"strings"
 
@@ -57,10 +58,13 @@ Exit codes: 0 passed; 1 a finding at or above --fail-on, or a failed node; 2 cou
 		Version:      Version(),
 		SilenceUsage: true, SilenceErrors: true,
 	}
+	if strings.HasPrefix(filepath.Base(os.Args[0]), "kubectl-") {
+		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl nodefit"}
+	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(newCheck(), newWhy(), newSnapshot(), newExplain(), newPlatforms(), newVersion())
+	root.AddCommand(newCheck(), newWhy(), newFix(), newPostRender(), newSnapshot(), newExplain(), newPlatforms(), newVersion())
 	return root
 }
 

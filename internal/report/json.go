@@ -44,12 +44,20 @@ type jsonFinding struct {
 	Notes     []string            `json:"notes,omitempty"`
 	Evidence  []platform.Evidence `json:"evidence,omitempty"`
 	Help      string              `json:"help,omitempty"`
+	Fix       *jsonFix            `json:"fix,omitempty"`
 }
 
 type jsonLocation struct {
-	File   string `json:"file"`
-	Line   int    `json:"line"`
-	Column int    `json:"column,omitempty"`
+	File      string `json:"file"`
+	Line      int    `json:"line"`
+	Column    int    `json:"column,omitempty"`
+	ValuesKey string `json:"valuesKey,omitempty"`
+}
+
+type jsonFix struct {
+	Title string `json:"title"`
+	Safe  bool   `json:"safe"`
+	Risk  string `json:"risk,omitempty"`
 }
 
 type jsonSummary struct {
@@ -61,6 +69,9 @@ type jsonSummary struct {
 	NotChecked []manifest.Ref `json:"notChecked,omitempty"`
 	PassedOver []string       `json:"passedOver,omitempty"`
 	Unreadable []string       `json:"unreadableKinds,omitempty"`
+	Suppressed int            `json:"suppressed,omitempty"`
+	Baselined  int            `json:"baselined,omitempty"`
+	Notices    []string       `json:"notices,omitempty"`
 }
 
 // JSON prints the result for programs.
@@ -68,14 +79,18 @@ func JSON(out io.Writer, result *check.Result) error {
 	document := jsonResult{SchemaVersion: schemaVersion, Findings: []jsonFinding{}, Summary: jsonSummary{
 		Errors: result.Count(lint.Error), Warnings: result.Count(lint.Warning), Infos: result.Count(lint.Info), Workloads: len(result.Workloads),
 		Platforms: result.Platforms, NotChecked: result.NotChecked, PassedOver: result.PassedOver, Unreadable: result.Unreadable,
+		Suppressed: result.Suppressed, Baselined: result.Baselined, Notices: result.Notices,
 	}}
 	for _, f := range result.Findings {
 		finding := jsonFinding{
 			Rule: f.Rule, Severity: f.Severity, Object: f.Ref, Location: jsonLocation{File: f.Location.File}, Message: f.Message, Field: f.Field.String(),
 			Container: f.Container, Platforms: platformsOf(result, f), Affects: f.Others(), Notes: f.Notes, Evidence: f.From, Help: f.Help,
 		}
-		if !f.Location.Rendered {
+		if finding.Location.ValuesKey = f.Location.ValuesKey.String(); f.Location.TrueLine() > 0 {
 			finding.Location.Line, finding.Location.Column = f.Location.Line, f.Location.Column
+		}
+		if f.Fix != nil {
+			finding.Fix = &jsonFix{f.Fix.Title, f.Fix.Unsafe == "", f.Fix.Unsafe}
 		}
 		finding.Nodes, finding.NodeCount = f.NodeNames(maxNodeNames)
 		document.Findings = append(document.Findings, finding)

@@ -21,6 +21,9 @@ func (t *Terminal) Findings(result *check.Result) {
 	if len(result.Platforms) > 1 {
 		t.matrix(result)
 	}
+	for _, notice := range result.Notices {
+		t.line(t.paint(cyan, "notice"), ": ", Plain(notice))
+	}
 	summary := green
 	for _, severity := range []lint.Severity{lint.Warning, lint.Error} {
 		if result.Count(severity) > 0 {
@@ -93,6 +96,9 @@ func details(result *check.Result, f *check.Finding) []detail {
 	} else {
 		add("nodes", nodeList(f))
 	}
+	if add("value", f.Location.ValuesKey.String()); f.Location.NoValue {
+		add("value", "none found; the template itself must change")
+	}
 	if f.Location.Text == "" {
 		add("field", f.Field.String())
 	}
@@ -102,6 +108,9 @@ func details(result *check.Result, f *check.Finding) []detail {
 	}
 	add("source", words.Some(sources(f.From), 3, "and"))
 	add("help", f.Help)
+	if f.Fix != nil && !f.Location.NoValue && !f.Object.Origin.InCluster {
+		add("fix", map[bool]string{true: "nodefit fix", false: "nodefit fix --unsafe"}[f.Fix.Unsafe == ""])
+	}
 	return lines
 }
 
@@ -166,6 +175,12 @@ func scope(result *check.Result) string {
 		text += " with no target (--platform, --cluster or --live finds more)"
 	default:
 		text += " on " + words.List(result.Platforms)
+	}
+	if result.Suppressed > 0 {
+		text += fmt.Sprintf("; %d suppressed", result.Suppressed)
+	}
+	if result.Baselined > 0 {
+		text += fmt.Sprintf("; %d in the baseline", result.Baselined)
 	}
 	var gaps []string
 	if n := len(result.NotChecked); n > 0 {

@@ -22,10 +22,14 @@ import (
 
 	"nodefit.dev/nodefit/internal/manifest"
 	"nodefit.dev/nodefit/internal/shell"
+	"nodefit.dev/nodefit/internal/yamledit"
 )
 
 // defaultKubeVersion is what a chart is told when neither a flag nor the target says.
 const defaultKubeVersion = "v1.37.0"
+
+// DefaultRelease is the name that helm template uses too.
+const DefaultRelease = "release-name"
 
 // Chart is a Helm chart with the user's values. It can be rendered again with others.
 type Chart struct {
@@ -90,7 +94,7 @@ func (c *Chart) Render(variation Variation) (*Rendering, error) {
 		return nil, err
 	}
 	release := common.ReleaseOptions{
-		Name: cmp.Or(c.options.Helm.Release, "release-name"), Namespace: cmp.Or(c.options.Namespace, "default"), Revision: 1, IsInstall: true,
+		Name: cmp.Or(c.options.Helm.Release, DefaultRelease), Namespace: cmp.Or(c.options.Namespace, "default"), Revision: 1, IsInstall: true,
 	}
 	scope, err := commonutil.ToRenderValuesWithSchemaValidation(chart, values, release, capabilities, !c.options.Helm.ValidateSchema)
 	if err != nil {
@@ -107,8 +111,10 @@ func (c *Chart) Render(variation Variation) (*Rendering, error) {
 	if err != nil {
 		return nil, c.renderError(err, shown)
 	}
-	rendering.Objects, err = c.decode(texts, shown)
-	return rendering, err
+	if rendering.Objects, err = c.decode(texts, shown); err != nil {
+		return nil, err
+	}
+	return rendering, nil
 }
 
 func (c *Chart) load(variation Variation) (*chartv2.Chart, error) {
@@ -116,7 +122,7 @@ func (c *Chart) load(variation Variation) (*chartv2.Chart, error) {
 	for i, entry := range c.entries {
 		files[i] = &archive.BufferedFile{Name: entry.name, Data: entry.data}
 		if variation.Template != nil && strings.Contains("/"+entry.name, "/templates/") {
-			files[i].Data = variation.Template(entry.shown, entry.data)
+			files[i].Data = variation.Template(filepath.ToSlash(entry.shown), entry.data)
 		}
 	}
 	chart, err := loader.LoadFiles(files)
@@ -216,4 +222,25 @@ func (c *Chart) decode(texts map[string]string, shown func(string) string) ([]*m
 
 func (c *Chart) mentions(text string) bool {
 	return slices.ContainsFunc(c.entries, func(entry chartEntry) bool { return bytes.Contains(entry.data, []byte(text)) })
+}
+
+// Template returns the text of a template, and the key below which its chart's values are.
+func (c *Chart) Template(shown string, in *Rendering) (text string, under yamledit.Path) {
+	if i := slices.IndexFunc(c.entries, func(entry chartEntry) bool { return filepath.ToSlash(entry.shown) == shown }); i >= 0 {
+		text = string(c.entries[i].data)
+	}
+	for _, file := range in.Defaults {
+		if strings.HasPrefix(shown, path.Dir(file.Path)+"/templates/") {
+			under = file.Under
+		}
+	}
+	return text, under
+}
+
+// SetOnCommandLine reports whether --set gives the value, or a list that holds it.
+func (c *Chart) SetOnCommandLine(key yamledit.Path) bool {
+	values := Values{}
+	_ = applySets(values, c.options.Helm) // the chart was rendered with them
+	_, set := yamledit.Get(values, key)
+	return set
 }

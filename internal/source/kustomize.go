@@ -25,6 +25,7 @@ type Kustomization struct {
 	Objects []*manifest.Object
 	// File is the kustomization file itself.
 	File string
+	Text manifest.Text
 
 	options Options
 }
@@ -57,7 +58,9 @@ func markReferenced(dir string, used map[string]bool) {
 func loadKustomization(dir string, options Options, used map[string]bool) (*Kustomization, error) {
 	k := &Kustomization{Path: dir, File: kustomizationFileIn(dir), options: options}
 	var err error
-	k.Objects, err = k.build(nil, used)
+	if k.Text, err = manifest.ReadFile(k.File); err == nil {
+		k.Objects, err = k.build(nil, used)
+	}
 	return k, err
 }
 

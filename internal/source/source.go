@@ -40,6 +40,8 @@ type Inputs struct {
 	Kustomizations map[string]*Kustomization
 	// PassedOver are YAML and JSON files in folders that hold no Kubernetes object.
 	PassedOver []string
+	// Namespace is that of objects which name none.
+	Namespace string
 }
 
 type kind int
@@ -59,7 +61,7 @@ type item struct {
 
 // Load reads the paths in order. It fails if anything cannot be read, or if there is no object at all.
 func Load(paths []string, options Options) (*Inputs, error) {
-	inputs := &Inputs{Files: map[string]manifest.Text{}, Charts: map[string]*Chart{}, Kustomizations: map[string]*Kustomization{}}
+	inputs := &Inputs{Namespace: options.Namespace, Files: map[string]manifest.Text{}, Charts: map[string]*Chart{}, Kustomizations: map[string]*Kustomization{}}
 	items, err := expand(paths, options.Exclude)
 	if err != nil {
 		return nil, err

@@ -54,11 +54,7 @@ func ControlPlane(t testing.TB, options Options) *Cluster {
 
 func startControlPlane(t testing.TB, address string, options Options) *Cluster {
 	t.Helper()
-	for _, program := range []string{"etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler", "helm"} {
-		if _, err := exec.LookPath(program); err != nil {
-			Skip(t, program+" is missing: put it on PATH, or install micromamba and run hack/install-tools control-plane")
-		}
-	}
+	Need(t, "etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler", "helm")
 	dir, err := os.MkdirTemp(state, "cluster-")
 	Must(t, err)
 	port := strconv.Itoa(FreePort(t))
@@ -133,4 +129,14 @@ func (c *Cluster) KubeconfigFor(t testing.TB, user string) string {
 	file := filepath.Join(t.TempDir(), "kubeconfig")
 	c.writeKubeconfig(t, file, issue(t, c.authority, user, "tests"))
 	return file
+}
+
+// Need skips the test unless the programs are on PATH.
+func Need(t testing.TB, programs ...string) {
+	t.Helper()
+	for _, program := range programs {
+		if _, err := exec.LookPath(program); err != nil {
+			Skip(t, program+" is missing: put it on PATH, or install micromamba and run hack/install-tools control-plane")
+		}
+	}
 }
