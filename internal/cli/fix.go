@@ -1,14 +1,12 @@
 package cli
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"nodefit.dev/nodefit/internal/check"
 	"nodefit.dev/nodefit/internal/fix"
 	"nodefit.dev/nodefit/internal/report"
 	"nodefit.dev/nodefit/internal/source"
@@ -83,45 +81,3 @@ func printFiltered(out io.Writer, inputs *source.Inputs, outcome *fix.Outcome) e
 	return err
 }
 
-func newPostRender() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "post-render",
-		Short: "Check, and perhaps fix, what Helm has rendered",
-		Long: `Copy manifests from the standard input to the standard output, as a Helm post-renderer does, and
-fail if they have findings. The report goes to the standard error, which Helm shows on failure.`,
-		Example: "  helm install app ./chart --post-renderer nodefit --post-renderer-args=--live",
-		Args:    cobra.NoArgs,
-	}
-	flags := addRequestFlags(cmd)
-	failOn := addFailOn(cmd)
-	fixes := addChoice(cmd, "fix", "", "fixes to make first", "none", "safe", "unsafe")
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		request, inputs, err := flags.load(cmd, []string{"-"})
-		if err != nil {
-			return err
-		}
-		outcome := &fix.Outcome{}
-		if fixes.value != "none" {
-			if outcome, err = fix.Run(request, inputs, fix.Options{Unsafe: fixes.value == "unsafe"}); err != nil {
-				return err
-			}
-		}
-		var manifests bytes.Buffer
-		if err := printFiltered(&manifests, inputs, outcome); err != nil {
-			return err
-		}
-		flags.source.Stdin = bytes.NewReader(manifests.Bytes())
-		if inputs, err = source.Load([]string{"-"}, flags.source); err != nil {
-			return err
-		}
-		request.Inputs, request.Adapted = inputs.Objects, nil
-		result := check.Run(request)
-		result.Locate(inputs)
-		if err := conclude(cmd.ErrOrStderr(), "text", flags.failOn(cmd, failOn), result); err != nil {
-			return err
-		}
-		_, err = manifests.WriteTo(cmd.OutOrStdout())
-		return err
-	}
-	return cmd
-}

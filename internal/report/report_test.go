@@ -53,7 +53,7 @@ func TestUsersTextStaysText(t *testing.T) {
 	if lines := strings.Count(printed((*Terminal).GitHub), "\n"); lines != 3 {
 		t.Errorf("a finding, a notice and a summary made %d lines", lines)
 	}
-	if !strings.Contains(html.String(), `<a href="#finding-0"`) || !strings.Contains(html.String(), `id="finding-0"`) {
+	if !strings.Contains(html.String(), `href="#finding-0"`) || !strings.Contains(html.String(), `id="finding-0"`) {
 		t.Error("the matrix does not lead to the finding")
 	}
 }

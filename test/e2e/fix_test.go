@@ -84,6 +84,10 @@ func TestHelmRunsThePostRenderer(t *testing.T) {
 		cmd.Env = append(cmd.Env, "HELM_PLUGINS="+filepath.Join(cluster.Root(), "integrations"), "PATH="+cluster.Program("")+":"+os.Getenv("PATH"))
 		return run(t, cmd)
 	}
-	helm("--post-renderer-args=--fail-on=warning").exits(t, 1, "hostpath/reserved-directory")
+	report := save(t, "")
+	helm("--post-renderer-args=--fail-on=warning", "--post-renderer-args=--report="+report).exits(t, 1)
+	if !strings.Contains(load(t, report), "hostpath/reserved-directory") {
+		t.Errorf("the report is %q", load(t, report))
+	}
 	helm("--post-renderer-args=--fail-on=warning", "--post-renderer-args=--fix=unsafe").exits(t, 0, "/home/kubernetes/bin/ci/build-agent")
 }
