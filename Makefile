@@ -2,7 +2,10 @@
 export CGO_ENABLED := 0
 export PATH := $(PATH):$(CURDIR)/.tools/lint/bin:$(CURDIR)/.tools/control-plane/bin
 
-.PHONY: build test lint docs
+VERSION ?= $(shell git describe --tags --match 'v*' 2>/dev/null || echo v0.0.0-dev)
+RELEASE_BUILD = go build -trimpath -ldflags '-s -w -X nodefit.dev/nodefit/internal/cli.version=$(VERSION)'
+
+.PHONY: build test lint image docs
 
 build: ## Build the programs into bin/
 	go build -o bin/ ./cmd/...
@@ -14,6 +17,11 @@ test: ## Run every test; those whose tools cannot be installed say so and are sk
 lint: ## Run golangci-lint on all code
 	hack/install-tools lint
 	golangci-lint run ./...
+
+image: ## Push IMAGE, for amd64 and arm64
+	@test -n "$(IMAGE)" || { echo "name the image: make image IMAGE=registry.example.com/nodefit:1" >&2; exit 2; }
+	for arch in amd64 arm64; do GOOS=linux GOARCH=$$arch $(RELEASE_BUILD) -o dist/image/$$arch/ ./cmd/... || exit; done
+	go run ./hack/image "$(IMAGE)" dist/image/amd64 dist/image/arm64
 
 docs: ## Rewrite docs/reference from the code
 	UPDATE=1 go test ./internal/cli -run TestTheReferenceIsCurrent

@@ -80,4 +80,3 @@ func printFiltered(out io.Writer, inputs *source.Inputs, outcome *fix.Outcome) e
 	}
 	return err
 }
-

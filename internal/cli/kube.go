@@ -9,6 +9,7 @@ import (
 	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+	"k8s.io/client-go/kubernetes"
 	_ "k8s.io/client-go/plugin/pkg/client/auth/oidc" // as kubectl has it
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
@@ -42,6 +43,7 @@ func addKubeFlags(cmd *cobra.Command) *kubeFlags {
 // connection is a way into a cluster.
 type connection struct {
 	*rest.Config
+	client             *kubernetes.Clientset
 	context, namespace string
 }
 
@@ -62,6 +64,9 @@ func (k *kubeFlags) connect() (connection, error) {
 	}
 	if c.context == "" {
 		c.context = config.Host
+	}
+	if c.client, err = kubernetes.NewForConfig(config); err != nil {
+		return connection{}, fmt.Errorf("read the kubeconfig: %w", err)
 	}
 	if c.namespace, _, err = loader.Namespace(); err != nil {
 		return connection{}, fmt.Errorf("read the kubeconfig: %w", err)

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"nodefit.dev/nodefit/internal/canary"
 	"nodefit.dev/nodefit/internal/report"
 )
 
@@ -58,13 +59,16 @@ Exit codes: 0 passed; 1 a finding at or above --fail-on, or a failed node; 2 cou
 		Version:      Version(),
 		SilenceUsage: true, SilenceErrors: true,
 	}
+	if len(os.Args) == 1 && canary.UnderKuberhealthy() {
+		root.RunE = func(cmd *cobra.Command, _ []string) error { return runAsKuberhealthyCheck(cmd) }
+	}
 	if strings.HasPrefix(filepath.Base(os.Args[0]), "kubectl-") {
 		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl nodefit"}
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(newCheck(), newWhy(), newFix(), newPostRender(), newSnapshot(), newExplain(), newPlatforms(), newVersion())
+	root.AddCommand(newCheck(), newWhy(), newFix(), newPostRender(), newSnapshot(), newCanary(), newMigrate(), newNode(), newExplain(), newPlatforms(), newVersion())
 	return root
 }
 

@@ -26,6 +26,15 @@ func (a Answer) String() string { return [...]string{"yes", "unknown", "no"}[a] 
 // MarshalText writes the word.
 func (a Answer) MarshalText() ([]byte, error) { return []byte(a.String()), nil }
 
+// UnmarshalText reads the word. Any other is unknown.
+func (a *Answer) UnmarshalText(word []byte) error {
+	*a = map[bool]Answer{true: Yes, false: Unknown}[string(word) == "yes"]
+	if string(word) == "no" {
+		*a = No
+	}
+	return nil
+}
+
 // Check is one thing that stands between a pod and a node.
 type Check int
 

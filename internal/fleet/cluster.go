@@ -22,7 +22,8 @@ type State struct {
 	// Unreadable are the kinds that the cluster refused to list.
 	Unreadable []string
 	// APIVersions are those that the cluster serves, if known.
-	APIVersions []string
+	APIVersions  []string
+	Measurements []*platform.Measurement
 }
 
 // Description is everything from which a Cluster is built.

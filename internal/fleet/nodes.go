@@ -25,7 +25,12 @@ func (c *Cluster) addObservedClasses() {
 		return
 	}
 	asked, drivers, ports := c.distinctions(), c.registeredDrivers(), c.heldPorts()
-	byKey := map[string]*Class{}
+	byKey, measured := map[string]*Class{}, map[string]*platform.Measurement{}
+	for _, m := range c.State.Measurements {
+		for _, name := range m.Nodes {
+			measured[name] = m
+		}
+	}
 	for _, node := range nodes {
 		class := &Class{Node: node.Body, Platform: c.platformOf(node.Body), Drivers: drivers[node.Name], Ports: ports[node.Name]}
 		class.addTaints(c, node.Body.Spec.Taints)
@@ -34,7 +39,14 @@ func (c *Cluster) addObservedClasses() {
 			class.Passing = append(class.Passing, cordon)
 		}
 		key := class.key(asked)
+		m := measured[node.Name]
+		if m != nil {
+			key += "\x00measured on " + m.Probed
+		}
 		if byKey[key] == nil {
+			if m != nil {
+				class.Platform = m.Over(class.Platform)
+			}
 			byKey[key] = class
 			c.Classes = append(c.Classes, class)
 		}

@@ -9,6 +9,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 )
 
+// PauseImage is the default of PAUSE_CONTAINER_IMAGE.
+const PauseImage = "gcr.io/google-containers/pause:3.1"
+
 // ParseTaints reads a comma list of key, key=value, key:Effect and key=value:Effect.
 // It returns the good entries even when some are bad.
 func ParseTaints(list string) ([]corev1.Taint, error) {

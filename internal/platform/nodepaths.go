@@ -57,6 +57,16 @@ func (f *Facts) RoleOf(hostPath string) (role Role, dir string, found bool) {
 	return "", "", false
 }
 
+// IsSystem reports whether a host path is the node's own, or holds something that is.
+func (f *Facts) IsSystem(hostPath string) bool {
+	holds := func(dir string) bool { return Within(dir, hostPath) }
+	return f.BelongsToNode(hostPath) || slices.ContainsFunc(nodeTrees, holds) ||
+		slices.ContainsFunc(Roles(), func(role Role) bool { return slices.ContainsFunc(f.knownLocations[role], holds) })
+}
+
+// KnownLocations lists where a role is on any platform.
+func (f *Facts) KnownLocations(role Role) []string { return f.knownLocations[role] }
+
 // HoldsSocket reports whether a resolved path is the directory of some platform's runtime socket, and of little else.
 func (f *Facts) HoldsSocket(hostPath string) bool {
 	return hostPath != "/run" && slices.ContainsFunc(f.knownLocations[RuntimeSocket], func(socket string) bool { return path.Dir(socket) == hostPath })

@@ -19,6 +19,7 @@ import (
 
 	"nodefit.dev/nodefit/internal/fleet"
 	"nodefit.dev/nodefit/internal/manifest"
+	"nodefit.dev/nodefit/internal/platform"
 )
 
 const (
@@ -38,6 +39,8 @@ type Header struct {
 	Unreadable []string `json:"unreadable,omitempty"`
 	// Serves are the cluster's API versions, to which charts adapt.
 	Serves []string `json:"serves,omitempty"`
+	// Measurements come from --probe.
+	Measurements []*platform.Measurement `json:"measurements,omitempty"`
 }
 
 // Snapshot is a cluster's objects, already cut down to what the rules read.
@@ -96,7 +99,7 @@ func (s *Snapshot) State() (fleet.State, error) {
 }
 
 func (h *Header) state(documents []manifest.Origin) (fleet.State, error) {
-	state := fleet.State{Covers: map[string]bool{}, Unreadable: h.Unreadable, APIVersions: h.Serves}
+	state := fleet.State{Covers: map[string]bool{}, Unreadable: h.Unreadable, APIVersions: h.Serves, Measurements: h.Measurements}
 	for _, kind := range h.Covers {
 		state.Covers[kind] = true
 	}

@@ -30,7 +30,7 @@ func TestFormatV1OpensWhole(t *testing.T) {
 	}
 	node, pod := manifest.OfType[*corev1.Node](state.Objects)[0].Body, manifest.OfType[*corev1.Pod](state.Objects)[0].Body
 	if node.Spec.Taints[0].Key != "dedicated" || len(workload.CommandsOf(&pod.Spec.Containers[0])) != 2 ||
-		!state.Covers["StorageClass"] || state.Covers["Namespace"] || state.Unreadable[0] != "RuntimeClass" {
+		!state.Covers["StorageClass"] || state.Covers["Namespace"] || state.Unreadable[0] != "RuntimeClass" || !state.Measurements[0].Mounts["/home"].NoExec || len(state.APIVersions) != 1 {
 		t.Errorf("got %+v", state)
 	}
 }

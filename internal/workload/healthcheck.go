@@ -34,7 +34,7 @@ func healthCheck(o *manifest.Object, template corev1.PodTemplateSpec, spec strin
 	// A bad entry makes the check itself fail, which it reports.
 	pod.Spec.Tolerations, _ = kuberhealthy.ParseTolerations(env["TOLERATIONS"])
 	pod.Spec.SecurityContext = &corev1.PodSecurityContext{RunAsUser: ptr.To(cmp.Or(ptr.Deref(checker.Security().RunAsUser, 0), 1000))}
-	pod.Spec.Containers = []corev1.Container{{Name: "sleep", Image: cmp.Or(env["PAUSE_CONTAINER_IMAGE"], "gcr.io/google-containers/pause:3.1")}}
+	pod.Spec.Containers = []corev1.Container{{Name: "sleep", Image: cmp.Or(env["PAUSE_CONTAINER_IMAGE"], kuberhealthy.PauseImage)}}
 	daemon := newWorkload(o, PerNode, pod, "", nil)
 	daemon.Part, daemon.Checker = CheckedDaemon, &Container{Container: check, Field: checker.Spec.At("containers", i), Vars: env}
 	daemon.Pod.Namespace = cmp.Or(env["POD_NAMESPACE"], o.Namespace)

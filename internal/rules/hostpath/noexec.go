@@ -27,7 +27,8 @@ to, or when the workload says so:
       nodefit.dev/runs-programs-from: data    # volume names, with commas
 
 Whether the flag reaches the pod depends on the runtime: runc 1.2 and later drop it from bind
-mounts, and 1.1 keeps it on writable ones. So this is a warning until the node has been measured.
+mounts, and 1.1 keeps it on writable ones. So this is a warning until nodefit snapshot --probe has
+measured the node.
 
 Quiet for plain data, and for a script that is handed to an interpreter (sh /data/run.sh).
 

@@ -114,7 +114,9 @@ func checkWrongLocation(u use) []lint.Finding {
 
 // relocate moves every path of the install that lies under the wrong place.
 func (u use) relocate(m move, class *fleet.Class) *lint.Fix {
-	if u.object != u.pod.Owner || slices.ContainsFunc(u.pod.Reach(), func(place fit.Place) bool { return place.Ordinary() && place.Platform != class.Platform }) ||
+	if u.object != u.pod.Owner || slices.ContainsFunc(u.pod.Reach(), func(place fit.Place) bool {
+		return place.Ordinary() && place.Platform.Locations[m.role].Path != class.Platform.Locations[m.role].Path
+	}) ||
 		slices.ContainsFunc(u.model.Chosen, func(p *platform.Profile) bool {
 			return cmp.Or(p.Locations[m.role].Path, m.to.Path) != class.Platform.Locations[m.role].Path
 		}) {

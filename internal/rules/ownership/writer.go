@@ -62,7 +62,7 @@ func isUnpreparedHostDirectory(m *lint.Model, pod *fit.Pod, v *workload.Volume, 
 // finding only informs about a workload that already runs, whose volume was evidently put right somehow.
 func (w writer) finding(field yamledit.Path, message string) lint.Finding {
 	finding := lint.On(w.pod, lint.Warning, field, message)
-	if slices.ContainsFunc(w.pod.Placed, isReady) {
+	if slices.ContainsFunc(w.pod.Placed, fit.IsPodReady) {
 		finding.Severity = lint.Info
 	}
 	finding.Container = w.Container.Name
@@ -71,12 +71,6 @@ func (w writer) finding(field yamledit.Path, message string) lint.Finding {
 		finding.Notes = []string{fmt.Sprintf("the image is known to run as user %d", *w.Container.UID)}
 	}
 	return finding
-}
-
-func isReady(pod *corev1.Pod) bool {
-	return slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
-		return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
-	})
 }
 
 // handOver adds the root chown that a volume without fsGroup needs.
