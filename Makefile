@@ -5,7 +5,7 @@ export PATH := $(PATH):$(CURDIR)/.tools/lint/bin:$(CURDIR)/.tools/control-plane/
 VERSION ?= $(shell git describe --tags --match 'v*' 2>/dev/null || echo v0.0.0-dev)
 RELEASE_BUILD = go build -trimpath -ldflags '-s -w -X nodefit.dev/nodefit/internal/cli.version=$(VERSION)'
 
-.PHONY: build test lint image docs
+.PHONY: build test lint image generate docs
 
 build: ## Build the programs into bin/
 	go build -o bin/ ./cmd/...
@@ -22,6 +22,10 @@ image: ## Push IMAGE, for amd64 and arm64
 	@test -n "$(IMAGE)" || { echo "name the image: make image IMAGE=registry.example.com/nodefit:1" >&2; exit 2; }
 	for arch in amd64 arm64; do GOOS=linux GOARCH=$$arch $(RELEASE_BUILD) -o dist/image/$$arch/ ./cmd/... || exit; done
 	go run ./hack/image "$(IMAGE)" dist/image/amd64 dist/image/arm64
+
+generate: ## Rewrite the CRDs and deep copies from api/
+	hack/install-tools generate
+	.tools/generate/bin/controller-gen object crd paths=./api/... output:crd:dir=charts/nodefit/crds
 
 docs: ## Rewrite docs/reference from the code
 	UPDATE=1 go test ./internal/cli -run TestTheReferenceIsCurrent

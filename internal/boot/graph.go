@@ -24,6 +24,8 @@ const (
 	Component
 	Hook
 	Driver
+	DaemonSet
+	Operator
 
 	runsHere
 	runsSomewhere
@@ -117,6 +119,10 @@ func (g *graph) need(need Need, site *Site) *goal {
 			_, goal.met = site.Drivers[need.Key]
 			goal.met = goal.met && site.When == Now
 			g.fill(goal, g.where(func(p *fit.Pod) bool { return slices.Contains(p.Drivers, need.Key) }), true)
+		case DaemonSet:
+			g.fill(goal, g.daemonSet(need.Key), true)
+		case Operator:
+			g.fill(goal, g.where(isOperator), false)
 		case Component:
 			g.fill(goal, g.where(func(p *fit.Pod) bool { return p.Is(need.Key) }), false)
 		case Backend:
@@ -187,11 +193,14 @@ func (g *graph) fillLifted(goal *goal) {
 		goal.met = true
 		return
 	}
-	if goal.met = g.liftedOutOfSight(goal.Key); goal.met {
+	gated := len(goal.site.GatesOf(goal.Key)) > 0
+	if gated {
+		goal.parts = append(goal.parts, g.gatesOpen(goal.Key, goal.site))
+	} else if goal.met = g.liftedOutOfSight(goal.Key); goal.met {
 		return
 	}
 	for _, pod := range g.pods {
-		if lift, lifts := liftOf(pod, goal.Key); lifts {
+		if lift, lifts := liftOf(pod, goal.Key); lifts && (!gated || slices.Contains(pod.Lifts, lift)) {
 			if part := g.lifter(goal, pod, lift); part != nil {
 				goal.parts = append(goal.parts, part)
 			}

@@ -38,6 +38,8 @@ type Class struct {
 	Lasting, Passing, Starting []corev1.Taint
 	// JoinsWith are the start-up taints that a new member would have.
 	JoinsWith []corev1.Taint
+	// Gates are the NodeGates that select these nodes.
+	Gates []Gate
 	// Pool is the NodePool that starts such nodes, if any.
 	Pool *manifest.Object
 	// Choices limit the labels that a pool picks when it starts a node.

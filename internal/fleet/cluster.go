@@ -46,6 +46,7 @@ type Cluster struct {
 	// Platform is that of most ordinary nodes.
 	Platform *platform.Profile
 	Classes  []*Class
+	Gates    []Gate
 
 	Namespaces     map[string]*corev1.Namespace
 	RuntimeClasses map[string]*nodev1.RuntimeClass
@@ -71,6 +72,7 @@ func New(d Description) *Cluster {
 	c.Namespaces = byName[*corev1.Namespace](c)
 	c.RuntimeClasses = byName[*nodev1.RuntimeClass](c)
 	c.CSIDrivers = byName[*storagev1.CSIDriver](c)
+	c.findGates()
 	c.findStartupKeys()
 	c.addObservedClasses()
 	c.Platform = c.mainPlatform()
@@ -78,6 +80,7 @@ func New(d Description) *Cluster {
 		c.addStockClasses(c.Platform)
 	}
 	c.addPools()
+	c.attachGates()
 	c.mayGrow = c.hasUnseenPools()
 	c.markOwnCNI()
 	c.indexStorage()
@@ -139,6 +142,9 @@ func (c *Cluster) findStartupKeys() {
 	}
 	for _, rule := range All[*manifest.NodeReadinessRule](c) {
 		mark(rule.Body.Spec.Taint)
+	}
+	for _, gate := range c.Gates {
+		mark(gate.Body.Spec.Taint.Core())
 	}
 	for _, w := range c.Workloads {
 		for _, lift := range w.Lifts {

@@ -44,6 +44,12 @@ func (c *Cluster) distinctions() distinctions {
 			d.addPod(&corev1.PodSpec{NodeSelector: runtimeClass.Scheduling.NodeSelector})
 		}
 	}
+	for _, gate := range c.Gates {
+		requirements, _ := gate.Selector.Requirements()
+		for _, r := range requirements {
+			d.addLabel(r.Key(), r.ValuesUnsorted()...)
+		}
+	}
 	for _, volume := range All[*corev1.PersistentVolume](c) {
 		d.addSelector(VolumeSelector(volume.Body))
 	}

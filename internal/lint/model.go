@@ -83,7 +83,9 @@ func (m *Model) PluginsOf(driver string) []*fit.Pod {
 		m.byDriver = map[string][]*fit.Pod{}
 		for _, pod := range m.Everyone {
 			for _, name := range pod.Drivers {
-				m.byDriver[name] = append(m.byDriver[name], pod)
+				if !pod.Installer {
+					m.byDriver[name] = append(m.byDriver[name], pod)
+				}
 			}
 		}
 	}

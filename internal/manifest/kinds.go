@@ -11,6 +11,8 @@ import (
 	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	kjson "sigs.k8s.io/json"
+
+	"nodefit.dev/nodefit/api/v1alpha1"
 )
 
 // Kind is one kind that nodefit decodes in full.
@@ -46,6 +48,7 @@ var kinds = []Kind{
 	{"admissionregistration.k8s.io", "ValidatingWebhookConfiguration", "validatingwebhookconfigurations", false, false, body[admissionv1.MutatingWebhookConfiguration]},
 	{"karpenter.sh", "NodePool", "nodepools", false, false, body[NodePool]},
 	{"readiness.node.x-k8s.io", "NodeReadinessRule", "nodereadinessrules", false, false, body[NodeReadinessRule]},
+	{"nodefit.dev", "NodeGate", "nodegates", false, false, body[v1alpha1.NodeGate]},
 
 	{"", "Pod", "pods", true, true, body[corev1.Pod]},
 	{"", "ReplicationController", "replicationcontrollers", true, true, body[corev1.ReplicationController]},

@@ -14,6 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"nodefit.dev/nodefit/api/v1alpha1"
 	"nodefit.dev/nodefit/internal/fit"
 	"nodefit.dev/nodefit/internal/manifest"
 	"nodefit.dev/nodefit/internal/platform"
@@ -83,6 +84,8 @@ func (s *Scrubber) Scrub(object metav1.Object) bool {
 		}
 	case *manifest.NodePool:
 		s.learn(o.Spec.Template.Spec.StartupTaints...)
+	case *v1alpha1.NodeGate:
+		o.Status = v1alpha1.NodeGateStatus{}
 	case *manifest.HelmChart:
 		o.Spec.Chart, o.Spec.Repo = withoutCredentials(o.Spec.Chart), withoutCredentials(o.Spec.Repo)
 		if o.Spec.ChartContent != "" {

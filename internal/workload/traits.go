@@ -107,6 +107,10 @@ func (w *Workload) readInstaller(job *Container, facts *platform.Facts) {
 	for _, component := range components {
 		w.add(component, nil)
 	}
+	// Drivers' charts are named as their images are.
+	if driver := facts.DriverOfImage(job.Vars["CHART"]); driver != nil {
+		w.Drivers = append(w.Drivers, driver.Name)
+	}
 }
 
 func (w *Workload) readDriver(c *Container, facts *platform.Facts) {

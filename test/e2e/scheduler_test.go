@@ -132,7 +132,7 @@ func withLabel(labels map[string]string, key, value string) map[string]string {
 
 var oneGigabyte = corev1.ResourceList{"storage": resource.MustParse("1Gi")}
 
-func addClaim(t *testing.T, c *cluster.Cluster, name, class, volume string) corev1.Volume {
+func addClaim(t testing.TB, c *cluster.Cluster, name, class, volume string) corev1.Volume {
 	_, err := c.CoreV1().PersistentVolumeClaims("default").Create(t.Context(), &corev1.PersistentVolumeClaim{ObjectMeta: named(name), Spec: corev1.PersistentVolumeClaimSpec{
 		StorageClassName: &class, VolumeName: volume, AccessModes: []corev1.PersistentVolumeAccessMode{"ReadWriteMany"}, Resources: corev1.VolumeResourceRequirements{Requests: oneGigabyte},
 	}}, create)

@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"nodefit.dev/nodefit/api/v1alpha1"
 	"nodefit.dev/nodefit/internal/boot"
 	"nodefit.dev/nodefit/internal/fleet"
 	"nodefit.dev/nodefit/internal/lint"
@@ -24,7 +25,7 @@ var Deadlock = lint.Rule{
 controller, a CNI or a CSI plugin clears each of these, but must first be scheduled itself. nodefit
 starts the cluster on paper until nothing more can start, and prints any cycle that remains. It
 follows taints, the pod network, node addresses, cluster DNS, Services, CSI registration, HelmChart
-install Jobs and Helm pre-install hooks.
+install Jobs, Helm pre-install hooks, and NodeGates with the operator that serves them.
 
     kind: HelmChart
     spec:
@@ -57,6 +58,15 @@ func checkDeadlock(m *lint.Model) []lint.Finding {
 			next := deadlock.Cycle[(i+1)%len(deadlock.Cycle)].Pod
 			finding.Notes = append(finding.Notes, fmt.Sprintf("%d. %s %s %s", i+1, step.Pod.Title(), waitsFor(step.Waits), supplier(step, next.Title(), next.Installer, next == step.Pod)))
 			finding.Affects = append(finding.Affects, step.Pod.Workload)
+			for _, gate := range step.Site.GatesOf(step.Waits.Key) {
+				finding.Notes = append(finding.Notes, "that taint is held by NodeGate "+gate.Name)
+				if spec := gate.Body.Spec; spec.Timeout != nil && spec.OnTimeout == v1alpha1.OnTimeoutOpen {
+					finding.Severity, finding.Notes = lint.Warning, append(finding.Notes, "it opens only at its timeout, after "+spec.Timeout.Duration.String())
+				}
+				if !m.Checks(finding.Object) && m.Checks(gate.Object) {
+					finding.Object, finding.Field = gate.Object, yamledit.Path{"spec", "taint", "key"}
+				}
+			}
 		}
 		if deadlock.Assumed {
 			finding.From = []platform.Evidence{m.Platform.Startup.From}
@@ -80,7 +90,7 @@ func classesOf(sites []*boot.Site) []*fleet.Class {
 // severityAt is an error for nodes that are stuck now, and for a first start that the user described.
 func severityAt(m *lint.Model, sites []*boot.Site) lint.Severity {
 	return lint.ErrorIf(slices.ContainsFunc(sites, func(site *boot.Site) bool {
-		return site.When == boot.Now || site.When == boot.FirstStart && len(m.Without) > 0 || site.Basis == fleet.Pooled && len(site.JoinsWith) > 0
+		return site.When == boot.Now || site.When == boot.FirstStart && len(m.Without) > 0 || len(site.JoinsWith) > 0
 	}))
 }
 
@@ -142,6 +152,8 @@ func cure(finding *lint.Finding, deadlock boot.Deadlock) {
 		return slices.ContainsFunc(deadlock.Cure, func(need boot.Need) bool { return need.Kind == kind })
 	}
 	switch {
+	case finding.Object != pod.Owner:
+		finding.Help = "let " + pod.Top.Long() + " tolerate the gate's taint before any node gets it"
 	case pod.Owner.Kind == "HelmChart" && deadlock.Cure == nil:
 		finding.Help = "no HelmChart field helps here; run the controller with --job-tolerations, or install this chart another way"
 	case deadlock.Cure == nil:

@@ -79,9 +79,10 @@ func clusterObstacle(m *lint.Model, provisioner string) string {
 	return ""
 }
 
-// hasDriver looks for the driver on nodes and among workloads and, if anySign is set, for its object.
+// hasDriver looks for the driver on nodes and among workloads and, if anySign is set, for its object or its installer.
 func hasDriver(m *lint.Model, name string, anySign bool) bool {
-	return anySign && m.CSIDrivers[name] != nil ||
+	installs := func(pod *fit.Pod) bool { return pod.Installer && slices.Contains(pod.Drivers, name) }
+	return anySign && (m.CSIDrivers[name] != nil || m.Covers("CSIDriver") && slices.ContainsFunc(m.Pods, installs)) ||
 		slices.ContainsFunc(m.Classes, func(class *fleet.Class) bool { _, registered := class.Drivers[name]; return registered }) ||
 		slices.ContainsFunc(m.PluginsOf(name), func(plugin *fit.Pod) bool { return len(plugin.Targets()) > 0 })
 }

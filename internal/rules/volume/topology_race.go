@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
 
 	"nodefit.dev/nodefit/internal/fit"
@@ -31,6 +32,7 @@ or any workload with claim templates whose class has free volumes. It is quiet w
 - allowedTopologies on the StorageClass, using the driver's key; the pod then waits for the label
 - a node selector on that key
 - a start-up taint on the nodes that the pod does not tolerate, such as the driver's own agent-not-ready
+- a NodeGate that waits for the driver
 - preventPodSchedulingIfMissing on the CSIDriver (Kubernetes 1.37)
 - volumes that use topology.kubernetes.io/zone, as EBS does from v1.33
 
@@ -113,16 +115,29 @@ func exposedNodes(pod *fit.Pod, claim *fleet.Claim, key string) []*fleet.Class {
 	}
 	return slices.DeleteFunc(lint.Classes(places), func(class *fleet.Class) bool {
 		_, labelledAtStart := class.Node.Labels[key]
-		return !class.Ordinary() || labelledAtStart && class.Basis == fleet.Pooled ||
+		return !class.Ordinary() || class.Basis == fleet.Stock && selectsGatedNodes(pod, claim) || labelledAtStart && class.Basis == fleet.Pooled ||
 			slices.ContainsFunc(slices.Concat(class.JoinsWith, class.Starting), func(taint corev1.Taint) bool { return holdsForDriver(pod, claim, taint) })
 	})
 }
 
 // holdsForDriver takes any start-up taint for a cure, unless it is known to wait for something else.
 func holdsForDriver(pod *fit.Pod, claim *fleet.Claim, taint corev1.Taint) bool {
+	gates := slices.DeleteFunc(slices.Clone(pod.Cluster.Gates), func(gate fleet.Gate) bool { return !gate.Body.Spec.Taint.Is(taint) })
+	if len(gates) > 0 && taint.Key != claim.Driver.StartupTaint {
+		return !pod.Tolerates(taint) && slices.ContainsFunc(gates, func(gate fleet.Gate) bool {
+			return slices.Contains(gate.Body.Spec.Require.CSIDrivers, claim.Provisioner) || len(gate.Body.Spec.Require.DaemonSets) > 0
+		})
+	}
 	known := pod.Cluster.Facts.Taint(taint.Key)
 	forOthers := known.Name == taint.Key && known.Lifetime == platform.AtStartup && taint.Key != claim.Driver.StartupTaint
 	return !forOthers && !pod.Tolerates(taint)
+}
+
+// selectsGatedNodes is true when the pod's own selector keeps it on the nodes of a gate for the driver.
+func selectsGatedNodes(pod *fit.Pod, claim *fleet.Claim) bool {
+	return slices.ContainsFunc(pod.Cluster.Gates, func(gate fleet.Gate) bool {
+		return gate.Selector.Matches(labels.Set(pod.Selector)) && holdsForDriver(pod, claim, gate.Body.Spec.Taint.Core())
+	})
 }
 
 func adviseRace(m *lint.Model, finding *lint.Finding, claim *fleet.Claim, key string) {
@@ -130,6 +145,7 @@ func adviseRace(m *lint.Model, finding *lint.Finding, claim *fleet.Claim, key st
 	if taint := claim.Driver.StartupTaint; taint != "" {
 		finding.Help += ", or start the nodes with the taint " + taint + ", which the driver lifts"
 	}
+	finding.Help += "; failing that, hold the nodes with a NodeGate"
 	class := claim.Class.Object
 	if !m.Checks(class) {
 		return

@@ -59,3 +59,84 @@ spec:
 # case: a managed control plane brings its own cloud controller
 # platform: eks-al2023
 {apiVersion: apps/v1, kind: Deployment, metadata: {name: ccm}, spec: {template: {spec: {containers: [{name: main, image: aws-cloud-controller-manager}]}}}}
+# case: a gate blocks the driver that it waits for
+# nodes: eks
+apiVersion: nodefit.dev/v1alpha1
+kind: NodeGate
+metadata: {name: ebs}
+spec:
+  taint: {key: example.com/ebs, effect: NoSchedule}
+  require: {csiDrivers: [ebs.csi.aws.com]}
+---
+apiVersion: apps/v1
+kind: DaemonSet
+metadata: {name: ebs-csi-node, namespace: kube-system}
+spec:
+  template:
+    spec:
+      tolerations: [] # want: error bootstrap/deadlock held by NodeGate ebs
+      containers: [{name: main, image: aws-ebs-csi-driver}]
+# case: a gate blocks a running DaemonSet that it waits for
+# platform: eks-al2023
+apiVersion: nodefit.dev/v1alpha1
+kind: NodeGate
+metadata: {name: ebs}
+spec:
+  taint: {key: example.com/ebs, effect: NoSchedule} # want: error bootstrap/deadlock held by NodeGate ebs
+  require: {daemonSets: [{namespace: kube-system, name: ebs-csi-node}]}
+  nodeSelector: {matchLabels: {pool: ci}}
+# cluster:
+apiVersion: apps/v1
+kind: DaemonSet
+metadata: {name: ebs-csi-node, namespace: kube-system}
+spec:
+  template:
+    spec:
+      tolerations: []
+      containers: [{name: main, image: aws-ebs-csi-driver}]
+# case: a gate blocks the Job that installs the driver
+# platform: k3s
+apiVersion: nodefit.dev/v1alpha1
+kind: NodeGate
+metadata: {name: ebs}
+spec:
+  taint: {key: example.com/ebs, effect: NoSchedule}
+  require: {csiDrivers: [ebs.csi.aws.com]}
+---
+{apiVersion: helm.cattle.io/v1, kind: HelmChart, metadata: {name: ebs}, spec: {chart: aws-ebs-csi-driver, bootstrap: true}} # want: error bootstrap/deadlock held by NodeGate ebs
+# case: a gate on every node blocks its own operator
+# platform: aks
+apiVersion: nodefit.dev/v1alpha1
+kind: NodeGate
+metadata: {name: ebs}
+spec:
+  taint: {key: example.com/ebs, effect: NoSchedule}
+  require: {providerID: true}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: nodefit}
+spec:
+  template:
+    spec: # want: error bootstrap/deadlock held by NodeGate ebs
+      containers: [{name: main, image: nodefit, command: [/nodefit-operator]}]
+# case: the driver tolerates the gate, and the operator has other nodes
+# platform: eks-al2023
+apiVersion: nodefit.dev/v1alpha1
+kind: NodeGate
+metadata: {name: ebs}
+spec:
+  taint: {key: example.com/ebs, effect: NoSchedule}
+  require: {csiDrivers: [ebs.csi.aws.com]}
+  nodeSelector: {matchLabels: {pool: ci}}
+---
+apiVersion: apps/v1
+kind: DaemonSet
+metadata: {name: ebs-csi-node, namespace: kube-system}
+spec:
+  template:
+    spec:
+      tolerations: [{key: example.com/ebs}]
+      containers: [{name: main, image: aws-ebs-csi-driver}]
+---
+{apiVersion: apps/v1, kind: Deployment, metadata: {name: nodefit}, spec: {template: {spec: {containers: [{name: main, command: [/nodefit-operator]}]}}}}

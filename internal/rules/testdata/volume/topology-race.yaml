@@ -69,3 +69,68 @@ spec:
   accessModes: [ReadWriteOnce]
   csi: {driver: ebs.csi.aws.com, volumeHandle: warm}
   nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: topology.kubernetes.io/zone, operator: In, values: [a]}]}]}}
+# case: a gate waits for the driver
+# nodes: eks
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata: {name: cache}
+provisioner: ebs.csi.aws.com
+volumeBindingMode: WaitForFirstConsumer
+---
+apiVersion: actions.summerwind.dev/v1alpha1
+kind: RunnerSet
+metadata: {name: runners}
+spec:
+  template: {spec: {containers: [{name: docker, volumeMounts: [{name: cache, mountPath: /var/lib/docker}]}]}}
+  volumeClaimTemplates: [{metadata: {name: cache}, spec: {storageClassName: cache, accessModes: [ReadWriteOnce]}}]
+---
+apiVersion: nodefit.dev/v1alpha1
+kind: NodeGate
+metadata: {name: ebs}
+spec:
+  taint: {key: example.com/ebs, effect: NoSchedule}
+  require: {csiDrivers: [ebs.csi.aws.com]}
+# case: a gate that waits for something else is no cure
+# nodes: eks
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata: {name: cache}
+provisioner: ebs.csi.aws.com
+volumeBindingMode: WaitForFirstConsumer # want: warning volume/topology-race topology.ebs.csi.aws.com/zone
+---
+apiVersion: actions.summerwind.dev/v1alpha1
+kind: RunnerSet
+metadata: {name: runners}
+spec:
+  template: {spec: {containers: [{name: docker, volumeMounts: [{name: cache, mountPath: /var/lib/docker}]}]}}
+  volumeClaimTemplates: [{metadata: {name: cache}, spec: {storageClassName: cache, accessModes: [ReadWriteOnce]}}]
+---
+apiVersion: nodefit.dev/v1alpha1
+kind: NodeGate
+metadata: {name: ebs}
+spec:
+  taint: {key: example.com/ebs, effect: NoSchedule}
+  require: {providerID: true}
+# case: nor is one whose taint the pool's nodes do not start with
+# platform: eks-al2023
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata: {name: cache}
+provisioner: ebs.csi.aws.com
+volumeBindingMode: WaitForFirstConsumer # want: warning volume/topology-race topology.ebs.csi.aws.com/zone
+---
+apiVersion: actions.summerwind.dev/v1alpha1
+kind: RunnerSet
+metadata: {name: runners}
+spec:
+  template: {spec: {containers: [{name: docker, volumeMounts: [{name: cache, mountPath: /var/lib/docker}]}]}}
+  volumeClaimTemplates: [{metadata: {name: cache}, spec: {storageClassName: cache, accessModes: [ReadWriteOnce]}}]
+---
+apiVersion: nodefit.dev/v1alpha1
+kind: NodeGate
+metadata: {name: ebs}
+spec:
+  taint: {key: example.com/ebs, effect: NoSchedule}
+  require: {csiDrivers: [ebs.csi.aws.com]}
+---
+{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: ci}}

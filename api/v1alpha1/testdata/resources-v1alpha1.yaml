@@ -1,0 +1,18 @@
+# Samples of v1alpha1 with every field. Every later release must accept them unchanged.
+apiVersion: nodefit.dev/v1alpha1
+kind: NodeGate
+metadata: {name: ebs}
+spec:
+  nodeSelector:
+    matchLabels: {pool: ci}
+    matchExpressions: [{key: example.com/spot, operator: NotIn, values: ["true"]}]
+  taint: {key: readiness.k8s.io/ebs, value: waiting, effect: NoSchedule}
+  require:
+    csiDrivers: [ebs.csi.aws.com]
+    providerID: true
+    daemonSets: [{namespace: kube-system, name: ebs-csi-node}]
+    conditions: [{type: Ready, status: "True"}]
+  timeout: 10m
+  onTimeout: Hold
+  dryRun: true
+  inject: true

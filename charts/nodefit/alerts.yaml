@@ -1,0 +1,17 @@
+groups:
+  - name: nodefit
+    rules:
+      - alert: NodefitHasNoLeader
+        expr: absent(leader_election_master_status{name="nodefit-operator"} == 1)
+        for: 5m
+        labels: {severity: critical}
+        annotations: {summary: Nothing lifts gates' taints or releases pooled pods.}
+      - alert: NodeGateTimedOut
+        expr: nodefit_gate_nodes{state="timed_out"} > 0
+        for: 1m
+        labels: {severity: warning}
+        annotations: {summary: "Nodes are past the timeout of NodeGate {{ $labels.gate }}."}
+      - alert: NodeGateMissed
+        expr: delta(nodefit_gate_nodes{state="missed"}[30m]) > 0
+        labels: {severity: warning}
+        annotations: {summary: "Nodes join without the taint of NodeGate {{ $labels.gate }}."}

@@ -1,0 +1,10 @@
+// Command nodefit-operator runs the NodeGate and VolumePool controllers.
+package main
+
+import (
+	"os"
+
+	"nodefit.dev/nodefit/internal/operator"
+)
+
+func main() { os.Exit(operator.Main()) }

@@ -1,0 +1,134 @@
+// Package operator holds the operator's flags and wiring.
+package operator
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log/slog"
+	"os"
+	"time"
+
+	"github.com/go-logr/logr"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/klog/v2"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/healthz"
+	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+	"sigs.k8s.io/controller-runtime/pkg/webhook"
+	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+
+	"nodefit.dev/nodefit/api/v1alpha1"
+	"nodefit.dev/nodefit/internal/controller/gate"
+)
+
+type settings struct {
+	gates, elect, uninstall                bool
+	metrics, health, certs, leaseNamespace string
+	webhookPort                            int
+	lease                                  time.Duration
+}
+
+// Main runs until SIGTERM, and returns the exit code.
+func Main() int {
+	var s settings
+	flag.BoolVar(&s.gates, "gates", true, "run the NodeGate controller")
+	flag.StringVar(&s.metrics, "metrics-address", "0", "address for Prometheus metrics, or 0 for none")
+	flag.StringVar(&s.health, "health-address", "0", "address for /healthz and /readyz, or 0 for none")
+	flag.IntVar(&s.webhookPort, "webhook-port", 0, "port for the webhooks, or 0 for none")
+	flag.StringVar(&s.certs, "webhook-cert-dir", "/certs", "folder with tls.crt and tls.key")
+	flag.BoolVar(&s.elect, "leader-elect", false, "work only while holding the lease")
+	flag.StringVar(&s.leaseNamespace, "leader-election-namespace", "", "namespace of the lease (default the pod's own)")
+	flag.DurationVar(&s.lease, "lease-duration", 15*time.Second, "how long a dead leader is waited for")
+	flag.BoolVar(&s.uninstall, "uninstall", false, "let everything that waits through, remove the finalizers, and exit")
+	flag.Parse()
+	logger := logr.FromSlogHandler(slog.NewJSONHandler(os.Stderr, nil))
+	ctrl.SetLogger(logger)
+	klog.SetLogger(logger)
+	if err := s.run(ctrl.SetupSignalHandler()); err != nil {
+		fmt.Fprintln(os.Stderr, "nodefit-operator:", err)
+		return 2
+	}
+	return 0
+}
+
+func (s settings) run(ctx context.Context) error {
+	config, err := ctrl.GetConfig()
+	if err != nil {
+		return fmt.Errorf("find the cluster: %w", err)
+	}
+	kinds := runtime.NewScheme()
+	if err := errors.Join(scheme.AddToScheme(kinds), v1alpha1.AddToScheme(kinds)); err != nil {
+		return err
+	}
+	if s.uninstall {
+		direct, err := client.New(config, client.Options{Scheme: kinds})
+		if err != nil {
+			return err
+		}
+		return s.leave(ctx, direct)
+	}
+	manager, err := ctrl.NewManager(config, ctrl.Options{
+		Scheme: kinds, Metrics: metrics.Options{BindAddress: s.metrics}, HealthProbeBindAddress: s.health,
+		WebhookServer:  webhook.NewServer(webhook.Options{Port: s.webhookPort, CertDir: s.certs}),
+		LeaderElection: s.elect, LeaderElectionID: "nodefit-operator", LeaderElectionNamespace: s.leaseNamespace, LeaderElectionReleaseOnCancel: true,
+		LeaseDuration: &s.lease, RenewDeadline: new(s.lease * 2 / 3), RetryPeriod: new(s.lease / 7),
+		Cache: cache.Options{DefaultTransform: cache.TransformStripManagedFields(), ByObject: map[client.Object]cache.ByObject{
+			&corev1.Node{}: {Transform: shrinkNode},
+		}},
+	})
+	if err != nil {
+		return err
+	}
+	if err := s.add(manager); err != nil {
+		return err
+	}
+	return manager.Start(ctx)
+}
+
+func (s settings) leave(ctx context.Context, direct client.Client) (err error) {
+	if s.gates {
+		err = gate.Uninstall(ctx, direct)
+	}
+	return err
+}
+
+func (s settings) add(manager ctrl.Manager) error {
+	err := errors.Join(manager.AddHealthzCheck("alive", healthz.Ping), manager.AddReadyzCheck("alive", healthz.Ping))
+	feature := func(kind string, add func(ctrl.Manager) error, path string, hook admission.Handler) {
+		if _, missing := manager.GetRESTMapper().RESTMapping(v1alpha1.GroupVersion.WithKind(kind).GroupKind()); missing != nil {
+			err = errors.Join(err, fmt.Errorf("the cluster does not serve %ss; apply charts/nodefit/crds: %w", kind, missing))
+		}
+		// Asking for the server is what makes it listen.
+		if err = errors.Join(err, add(manager)); s.webhookPort != 0 {
+			manager.GetWebhookServer().Register(path, &admission.Webhook{Handler: hook})
+			err = errors.Join(err, manager.AddReadyzCheck(kind, manager.GetWebhookServer().StartedChecker()))
+		}
+	}
+	if s.gates {
+		feature("NodeGate", gate.Add, "/nodes", gate.Injector(manager.GetClient()))
+	}
+	return err
+}
+
+// shrinkNode drops what no controller reads. A node's list of images alone is several times the rest.
+func shrinkNode(object any) (any, error) {
+	node, ok := object.(*corev1.Node)
+	if !ok {
+		return object, nil
+	}
+	opened, marked := node.Annotations[gate.OpenedAnnotation]
+	if node.ManagedFields, node.Annotations = nil, nil; marked {
+		node.Annotations = map[string]string{gate.OpenedAnnotation: opened}
+	}
+	node.Status = corev1.NodeStatus{Allocatable: node.Status.Allocatable, Conditions: node.Status.Conditions}
+	for i, c := range node.Status.Conditions {
+		node.Status.Conditions[i] = corev1.NodeCondition{Type: c.Type, Status: c.Status}
+	}
+	return node, nil
+}
