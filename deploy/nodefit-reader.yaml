@@ -10,7 +10,7 @@ rules:
   - {verbs: [list], apiGroups: [admissionregistration.k8s.io], resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]}
   - {verbs: [list], apiGroups: [karpenter.sh], resources: [nodepools]}
   - {verbs: [list], apiGroups: [readiness.node.x-k8s.io], resources: [nodereadinessrules]}
-  - {verbs: [list], apiGroups: [nodefit.dev], resources: [nodegates]}
+  - {verbs: [list], apiGroups: [nodefit.dev], resources: [nodegates, volumepools]}
   # The rest is not needed with snapshot --no-workloads.
   - {verbs: [list], apiGroups: [""], resources: [pods, replicationcontrollers]}
   - {verbs: [list], apiGroups: [apps], resources: [deployments, replicasets, statefulsets, daemonsets]}

@@ -17,7 +17,7 @@ const ConditionReady = "Ready"
 
 // AddToScheme registers the resources.
 func AddToScheme(scheme *runtime.Scheme) error {
-	scheme.AddKnownTypes(GroupVersion, &NodeGate{}, &NodeGateList{})
+	scheme.AddKnownTypes(GroupVersion, &NodeGate{}, &NodeGateList{}, &VolumePool{}, &VolumePoolList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }

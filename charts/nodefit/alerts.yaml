@@ -15,3 +15,13 @@ groups:
         expr: delta(nodefit_gate_nodes{state="missed"}[30m]) > 0
         labels: {severity: warning}
         annotations: {summary: "Nodes join without the taint of NodeGate {{ $labels.gate }}."}
+      - alert: VolumePoolNotReady
+        expr: nodefit_pool_ready == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "VolumePool {{ $labels.pool }} is not at work; see its Ready condition."}
+      - alert: VolumePoolFull
+        expr: nodefit_pool_pods_waiting > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: "Pods wait because VolumePool {{ $labels.pool }} is at maxVolumes."}

@@ -11,6 +11,13 @@ gates:
   # A webhook that adds the taint of gates with inject: true to new nodes. It fails open.
   inject: false
 
+pools:
+  enabled: true
+  # A webhook that adds the scheduling gate to pods with pooled claims. It fails open.
+  inject: false
+  # An admission policy that keeps other namespaces from claiming a pool's class. It needs Kubernetes 1.30.
+  confine: true
+
 metrics:
   enabled: true
   # A PodMonitor and sample alerts, for the Prometheus operator.

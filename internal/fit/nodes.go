@@ -6,7 +6,6 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 
-	"nodefit.dev/nodefit/internal/fleet"
 	"nodefit.dev/nodefit/internal/manifest"
 	"nodefit.dev/nodefit/internal/platform"
 	"nodefit.dev/nodefit/internal/workload"
@@ -16,11 +15,7 @@ import (
 func Eligibility(facts *platform.Facts, spec corev1.PodSpec, nodes []corev1.Node) map[string]string {
 	daemon := &appsv1.DaemonSet{Spec: appsv1.DaemonSetSpec{Template: corev1.PodTemplateSpec{Spec: spec}}}
 	workloads := workload.Expand([]*manifest.Object{{Ref: manifest.Ref{Kind: "DaemonSet"}, Body: daemon}}, facts)
-	state := fleet.State{Covers: map[string]bool{"Node": true}}
-	for i := range nodes {
-		state.Objects = append(state.Objects, &manifest.Object{Ref: manifest.Ref{Kind: "Node", Name: nodes[i].Name}, Body: &nodes[i]})
-	}
-	pod := NewPod(workloads[0], fleet.New(fleet.Description{Facts: facts, State: state, Workloads: workloads}))
+	pod := onNodes(facts, workloads, nodes)
 	reasons := map[string]string{}
 	for _, class := range pod.Cluster.Classes {
 		reason := ""

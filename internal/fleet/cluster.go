@@ -9,6 +9,7 @@ import (
 	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"nodefit.dev/nodefit/api/v1alpha1"
 	"nodefit.dev/nodefit/internal/manifest"
 	"nodefit.dev/nodefit/internal/platform"
 	"nodefit.dev/nodefit/internal/workload"
@@ -60,6 +61,7 @@ type Cluster struct {
 	mayGrow        bool
 	defaultClass   *StorageClass
 	index          *classIndex
+	volumePools    []*v1alpha1.VolumePool
 	sccHolders     map[string]bool
 	volumesByClass map[string][]*corev1.PersistentVolume
 	volumesByClaim map[manifest.Ref]*corev1.PersistentVolume

@@ -10,6 +10,7 @@ import (
 	volumehelper "k8s.io/component-helpers/storage/volume"
 	"k8s.io/utils/ptr"
 
+	"nodefit.dev/nodefit/api/v1alpha1"
 	"nodefit.dev/nodefit/internal/manifest"
 	"nodefit.dev/nodefit/internal/platform"
 	"nodefit.dev/nodefit/internal/workload"
@@ -69,6 +70,9 @@ func (c *Cluster) indexStorage() {
 	c.Claims = map[manifest.Ref]manifest.Typed[*corev1.PersistentVolumeClaim]{}
 	for _, claim := range All[*corev1.PersistentVolumeClaim](c) {
 		c.Claims[claim.Ref] = claim
+	}
+	for _, pool := range All[*v1alpha1.VolumePool](c) {
+		c.volumePools = append(c.volumePools, pool.Body)
 	}
 	c.indexVolumes()
 }
@@ -191,7 +195,7 @@ func (c *Cluster) resolve(holder *manifest.Object, field yamledit.Path, request 
 		claim.Class, className = c.defaultClass, c.defaultClass.Name
 	}
 	for _, volume := range c.volumesByClass[className] {
-		if serves(volume, request) {
+		if Serves(volume, request) {
 			claim.Free = append(claim.Free, volume)
 		}
 	}
@@ -232,8 +236,8 @@ func ProvisionerOf(volume *corev1.PersistentVolume) string {
 	return volume.Annotations[volumehelper.AnnDynamicallyProvisioned]
 }
 
-// serves asks the scheduler's own matcher, as if the volume had already been applied.
-func serves(volume *corev1.PersistentVolume, request *corev1.PersistentVolumeClaim) bool {
+// Serves asks the scheduler's own matcher, as if the volume had already been applied.
+func Serves(volume *corev1.PersistentVolume, request *corev1.PersistentVolumeClaim) bool {
 	if volume.Spec.ClaimRef != nil || !volumehelper.CheckAccessModes(request, volume) {
 		return false
 	}

@@ -49,6 +49,7 @@ var kinds = []Kind{
 	{"karpenter.sh", "NodePool", "nodepools", false, false, body[NodePool]},
 	{"readiness.node.x-k8s.io", "NodeReadinessRule", "nodereadinessrules", false, false, body[NodeReadinessRule]},
 	{"nodefit.dev", "NodeGate", "nodegates", false, false, body[v1alpha1.NodeGate]},
+	{"nodefit.dev", "VolumePool", "volumepools", false, false, body[v1alpha1.VolumePool]},
 
 	{"", "Pod", "pods", true, true, body[corev1.Pod]},
 	{"", "ReplicationController", "replicationcontrollers", true, true, body[corev1.ReplicationController]},

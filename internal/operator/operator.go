@@ -12,6 +12,7 @@ import (
 
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/klog/v2"
@@ -25,10 +26,11 @@ import (
 
 	"nodefit.dev/nodefit/api/v1alpha1"
 	"nodefit.dev/nodefit/internal/controller/gate"
+	"nodefit.dev/nodefit/internal/controller/pool"
 )
 
 type settings struct {
-	gates, elect, uninstall                bool
+	gates, pools, elect, uninstall         bool
 	metrics, health, certs, leaseNamespace string
 	webhookPort                            int
 	lease                                  time.Duration
@@ -38,6 +40,7 @@ type settings struct {
 func Main() int {
 	var s settings
 	flag.BoolVar(&s.gates, "gates", true, "run the NodeGate controller")
+	flag.BoolVar(&s.pools, "pools", true, "run the VolumePool controller")
 	flag.StringVar(&s.metrics, "metrics-address", "0", "address for Prometheus metrics, or 0 for none")
 	flag.StringVar(&s.health, "health-address", "0", "address for /healthz and /readyz, or 0 for none")
 	flag.IntVar(&s.webhookPort, "webhook-port", 0, "port for the webhooks, or 0 for none")
@@ -80,6 +83,7 @@ func (s settings) run(ctx context.Context) error {
 		LeaseDuration: &s.lease, RenewDeadline: new(s.lease * 2 / 3), RetryPeriod: new(s.lease / 7),
 		Cache: cache.Options{DefaultTransform: cache.TransformStripManagedFields(), ByObject: map[client.Object]cache.ByObject{
 			&corev1.Node{}: {Transform: shrinkNode},
+			&corev1.Pod{}:  {Field: fields.OneTermEqualSelector("spec.nodeName", "")},
 		}},
 	})
 	if err != nil {
@@ -94,6 +98,9 @@ func (s settings) run(ctx context.Context) error {
 func (s settings) leave(ctx context.Context, direct client.Client) (err error) {
 	if s.gates {
 		err = gate.Uninstall(ctx, direct)
+	}
+	if s.pools {
+		err = errors.Join(err, pool.Uninstall(ctx, direct))
 	}
 	return err
 }
@@ -112,6 +119,9 @@ func (s settings) add(manager ctrl.Manager) error {
 	}
 	if s.gates {
 		feature("NodeGate", gate.Add, "/nodes", gate.Injector(manager.GetClient()))
+	}
+	if s.pools {
+		feature("VolumePool", pool.Add, "/pods", pool.Injector(manager.GetClient(), manager.GetAPIReader()))
 	}
 	return err
 }

@@ -86,6 +86,8 @@ func (s *Scrubber) Scrub(object metav1.Object) bool {
 		s.learn(o.Spec.Template.Spec.StartupTaints...)
 	case *v1alpha1.NodeGate:
 		o.Status = v1alpha1.NodeGateStatus{}
+	case *v1alpha1.VolumePool:
+		o.Status = v1alpha1.VolumePoolStatus{}
 	case *manifest.HelmChart:
 		o.Spec.Chart, o.Spec.Repo = withoutCredentials(o.Spec.Chart), withoutCredentials(o.Spec.Repo)
 		if o.Spec.ChartContent != "" {

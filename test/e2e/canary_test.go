@@ -30,13 +30,15 @@ var loadOwnImage sync.Once
 // withImage returns the real nodes, with the image that make image would push.
 func withImage(t testing.TB) *cluster.Cluster {
 	c := cluster.WithNodes(t)
-	loadOwnImage.Do(func() {
-		programs, _ := filepath.Glob(cluster.Program("nodefit*"))
-		built, err := image.Build("amd64", programs...)
-		must(t, err)
-		cluster.Load(t, ownImage, built, c.Nodes...)
-	})
+	loadOwnImage.Do(func() { loadImage(t, c.Nodes...) })
 	return c
+}
+
+func loadImage(t testing.TB, nodes ...*cluster.Node) {
+	programs, _ := filepath.Glob(cluster.Program("nodefit*"))
+	built, err := image.Build("amd64", programs...)
+	must(t, err)
+	cluster.Load(t, ownImage, built, nodes...)
 }
 
 var restricted = map[string]string{"pod-security.kubernetes.io/enforce": "restricted"}

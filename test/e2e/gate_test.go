@@ -61,7 +61,7 @@ func TestInvalidGatesAreRefusedAtApply(t *testing.T) {
 		gate("a", valid+", nodeSelector: {matchExpressions: [{key: a, operator: In}]}"):   "In and NotIn need values",
 		gate("a", valid+", nodeSelector: {matchExpressions: [{key: a, operator: Near}]}"): "Unsupported value",
 		gate("a", valid+", nodeSelector: {matchLabels: {'a b': c}}"):                      "valid label key",
-		gate("a", valid+", timeout: soon"):                                                "duration above zero",
+		gate("a", valid+", timeout: -5m"):                                                 "duration above zero",
 		strings.Replace(gate("a", valid), gateTaint.Key, corev1.TaintNodeNotReady, 1):     "Kubernetes itself manages",
 	} {
 		if err := c.TryApply(t, "", text, true); err == nil || !strings.Contains(err.Error(), want) {

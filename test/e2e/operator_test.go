@@ -93,16 +93,20 @@ func awaitOpen(t testing.TB, c *cluster.Cluster, name string) {
 	})
 }
 
+func ownChart() string { return filepath.Join(cluster.Root(), "charts/nodefit") }
+
+func helm(t testing.TB, c *cluster.Cluster, namespace string, args ...string) {
+	t.Helper()
+	run(t, command(c.Kubeconfig, "helm", append(args, "--namespace", namespace, "--timeout", "90s")...)).exits(t, 0)
+}
+
 func TestTheChartInstallsOnGatedNodesAndUninstallsCleanly(t *testing.T) {
 	c := withImage(t)
 	namespace := c.Namespace(t, restricted)
-	helm := func(args ...string) {
-		run(t, command(c.Kubeconfig, "helm", append(args, "--namespace", namespace)...)).exits(t, 0)
-	}
 	for _, node := range c.Nodes {
 		patchNode(t, c, node.Name, "spec: {taints: [{key: "+gateTaint.Key+", effect: NoSchedule}]}")
 	}
-	helm("install", "nodefit", filepath.Join(cluster.Root(), "charts/nodefit"), "--wait", "--set", "image="+ownImage+",gates.inject=true")
+	helm(t, c, namespace, "install", "nodefit", ownChart(), "--wait", "--set", "image="+ownImage+",gates.inject=true")
 	c.Apply(t, "", gate("csi", "inject: true, require: {csiDrivers: [gated.test], conditions: [{type: Ready, status: 'True'}]}"))
 	eventually(t, func() error {
 		trial, err := c.CoreV1().Nodes().Create(t.Context(), cluster.PaperNode("trial", nil), metav1.CreateOptions{DryRun: []string{"All"}})
@@ -110,13 +114,14 @@ func TestTheChartInstallsOnGatedNodesAndUninstallsCleanly(t *testing.T) {
 		return expect(isShut(trial), "the webhook does not inject yet")
 	})
 	joined := c.Join(t, 1)
+	loadImage(t, joined) // the uninstall hook may land there
 	awaitEvent(t, c, joined.Name, "GateWaiting")
 	joined.RunCSIPlugin(t, "a", "gated.test")
 	awaitOpen(t, c, joined.Name)
 	awaitEvent(t, c, joined.Name, "GateOpened")
 	awaitWaiting(t, c, "csi", "node-1: CSI driver gated.test; node-2: CSI driver gated.test")
 
-	helm("uninstall", "nodefit", "--wait")
+	helm(t, c, namespace, "uninstall", "nodefit", "--wait")
 	for _, node := range c.Nodes {
 		awaitOpen(t, c, node.Name)
 	}

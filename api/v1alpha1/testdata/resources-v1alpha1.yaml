@@ -16,3 +16,16 @@ spec:
   onTimeout: Hold
   dryRun: true
   inject: true
+---
+apiVersion: nodefit.dev/v1alpha1
+kind: VolumePool
+metadata: {name: docker-cache}
+spec:
+  storageClassName: docker-cache
+  namespaces: [ci, nightly]
+  shareAcrossNamespaces: true
+  adopt: true
+  trim: {maxIdle: 10, idleFor: 24h, perMinute: 5, preview: true}
+  maxVolumes: 50
+  maxWait: 30s
+  emptyZones: true

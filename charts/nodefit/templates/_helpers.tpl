@@ -8,11 +8,12 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
 {{- end }}
 
 {{- define "nodefit.hasWebhook" -}}
-{{ if and .Values.gates.enabled .Values.gates.inject }}true{{ end }}
+{{ if or (and .Values.gates.enabled .Values.gates.inject) (and .Values.pools.enabled .Values.pools.inject) }}true{{ end }}
 {{- end }}
 
 {{- define "nodefit.features" -}}
 - --gates={{ .Values.gates.enabled }}
+- --pools={{ .Values.pools.enabled }}
 {{- end }}
 
 {{/* What the operator's pods and the uninstall hook's have in common. */}}

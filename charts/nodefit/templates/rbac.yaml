@@ -17,6 +17,14 @@ rules:
   - {apiGroups: [""], resources: [pods], verbs: [list, watch]}
   {{- end }}
   {{- end }}
+  {{- if .Values.pools.enabled }}
+  - {apiGroups: [nodefit.dev], resources: [volumepools], verbs: [list, watch]}
+  - {apiGroups: [nodefit.dev], resources: [volumepools/status], verbs: [update]}
+  - {apiGroups: [""], resources: [pods, persistentvolumes], verbs: [list, watch, patch]}
+  - {apiGroups: [""], resources: [persistentvolumeclaims], verbs: [get, list, watch, patch]}
+  - {apiGroups: [""], resources: [nodes], verbs: [list, watch]}
+  - {apiGroups: [storage.k8s.io], resources: [storageclasses, volumeattachments], verbs: [list, watch]}
+  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

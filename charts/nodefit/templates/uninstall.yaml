@@ -14,6 +14,10 @@ rules:
   - {apiGroups: [nodefit.dev], resources: [nodegates, nodegates/status], verbs: [list, update]}
   - {apiGroups: [""], resources: [nodes], verbs: [list, patch]}
   {{- end }}
+  {{- if .Values.pools.enabled }}
+  - {apiGroups: [nodefit.dev], resources: [volumepools, volumepools/status], verbs: [list, update]}
+  - {apiGroups: [""], resources: [pods, persistentvolumeclaims], verbs: [list, patch]}
+  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

@@ -35,4 +35,18 @@ webhooks:
       service: {name: {{ $name }}, namespace: {{ .Release.Namespace }}, path: /nodes}
       caBundle: {{ get $tls "tls.crt" }}
   {{- end }}
+  {{- if and .Values.pools.enabled .Values.pools.inject }}
+  - name: pods.nodefit.dev
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    failurePolicy: Ignore
+    timeoutSeconds: 3
+    rules: [{apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE]}]
+    matchConditions:
+      - name: has-claims
+        expression: has(object.spec.volumes) && object.spec.volumes.exists(v, has(v.ephemeral) || has(v.persistentVolumeClaim))
+    clientConfig:
+      service: {name: {{ $name }}, namespace: {{ .Release.Namespace }}, path: /pods}
+      caBundle: {{ get $tls "tls.crt" }}
+  {{- end }}
 {{- end }}

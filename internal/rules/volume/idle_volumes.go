@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/utils/ptr"
 
+	"nodefit.dev/nodefit/api/v1alpha1"
 	"nodefit.dev/nodefit/internal/fit"
 	"nodefit.dev/nodefit/internal/fleet"
 	"nodefit.dev/nodefit/internal/lint"
@@ -27,7 +28,7 @@ var IdleVolumes = lint.Rule{
 - other zone: the scheduler does not prefer a zone that has a free volume
 
 It is a warning while a cause is still at work, and a note when the inputs have removed it. Quiet
-for two idle volumes or fewer, and for classes that provision nothing.`,
+for two idle volumes or fewer, for classes that provision nothing, and for the volumes of a VolumePool.`,
 	Check: checkIdleVolumes,
 }
 
@@ -51,8 +52,10 @@ func checkIdleVolumes(m *lint.Model) []lint.Finding {
 const aFew = 2
 
 func pileOf(m *lint.Model, class *fleet.StorageClass, makers []*request) []lint.Finding {
+	pool := m.VolumePoolOf(class)
 	idle := slices.DeleteFunc(slices.Clone(m.VolumesOfClass(class.Name)), func(volume *corev1.PersistentVolume) bool {
-		return volume.Status.Phase != corev1.VolumeAvailable && volume.Status.Phase != corev1.VolumeReleased
+		return volume.Status.Phase != corev1.VolumeAvailable && volume.Status.Phase != corev1.VolumeReleased ||
+			pool != nil && (pool.Spec.Adopt || volume.Labels[v1alpha1.PoolKey] == pool.Name)
 	})
 	size, demand := resource.NewQuantity(0, resource.BinarySI), 0
 	for _, volume := range idle {
@@ -65,7 +68,7 @@ func pileOf(m *lint.Model, class *fleet.StorageClass, makers []*request) []lint.
 		if !m.Checks(finding.Object) {
 			finding.Object, finding.Field = r.Object, r.Field.To("storageClassName")
 		}
-		if cause == "" {
+		if cause == "" && !m.IsPooled(class, r.users[0].Pod.Pod.Namespace) {
 			cause, leaks = causeOfPile(r, idle)
 		}
 	}
@@ -83,7 +86,10 @@ func pileOf(m *lint.Model, class *fleet.StorageClass, makers []*request) []lint.
 			finding.Severity = lint.Info
 		}
 	}
-	finding.Notes, finding.Help = []string{cause}, "set reclaimPolicy: Delete if the data is not wanted again"
+	finding.Notes, finding.Help = []string{cause}, "set reclaimPolicy: Delete if the data is not wanted again, or reuse and trim the volumes with a VolumePool"
+	if pool != nil {
+		finding.Help = "list every namespace that uses the class in VolumePool " + pool.Name + ", and set adopt: true to take in the volumes from before"
+	}
 	return []lint.Finding{finding}
 }
 

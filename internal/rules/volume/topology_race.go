@@ -33,6 +33,7 @@ or any workload with claim templates whose class has free volumes. It is quiet w
 - a node selector on that key
 - a start-up taint on the nodes that the pod does not tolerate, such as the driver's own agent-not-ready
 - a NodeGate that waits for the driver
+- a VolumePool for the class and the namespace
 - preventPodSchedulingIfMissing on the CSIDriver (Kubernetes 1.37)
 - volumes that use topology.kubernetes.io/zone, as EBS does from v1.33
 
@@ -44,7 +45,7 @@ func checkTopologyRace(m *lint.Model, pod *fit.Pod) []lint.Finding {
 	var findings []lint.Finding
 	for _, v := range pod.Volumes {
 		claim := pod.Claims[v]
-		if v.Template == nil || claim.Class == nil || !claim.Class.Waits() || !claim.Class.Provisions() || claim.Settled {
+		if v.Template == nil || claim.Class == nil || !claim.Class.Waits() || !claim.Class.Provisions() || claim.Settled || m.IsPooled(claim.Class, pod.Pod.Namespace) {
 			continue
 		}
 		// A StatefulSet makes each claim once.

@@ -54,7 +54,7 @@ func Load(t testing.TB, reference string, image v1.Image, nodes ...*Node) {
 	t.Helper()
 	tag, err := name.NewTag(reference)
 	Must(t, err)
-	file := filepath.Join(sharedFolder(), "image.tar")
+	file := filepath.Join(SharedFolder(), "image.tar")
 	defer os.Remove(file)
 	Must(t, tarball.WriteToFile(file, tag, image))
 	for _, node := range nodes {

@@ -81,7 +81,8 @@ func (c *Cluster) awaitNode(t testing.TB, node *Node, taints int) {
 	})
 }
 
-func sharedFolder() string { return filepath.Join(state, "shared") }
+// SharedFolder is Shared as the tests see it.
+func SharedFolder() string { return filepath.Join(state, "shared") }
 
 func (c *Cluster) startNode(t testing.TB, number int, runc string, flags ...string) *Node {
 	name, address := fmt.Sprint("node-", number), fmt.Sprint("10.77.0.", 10+number)
@@ -90,7 +91,7 @@ func (c *Cluster) startNode(t testing.TB, number int, runc string, flags ...stri
 		Must(t, os.MkdirAll(filepath.Dir(node.Root+file), 0o755))
 		Must(t, os.WriteFile(node.Root+file, []byte(text), 0o644))
 	}
-	Must(t, os.MkdirAll(sharedFolder(), 0o755))
+	Must(t, os.MkdirAll(SharedFolder(), 0o755))
 	Must(t, os.WriteFile(node.Root+"/etc/node/ca.crt", c.authority.certPEM, 0o600))
 	c.writeKubeconfig(t, node.Root+"/etc/node/kubelet.conf", issue(t, c.authority, "system:node:"+name, "system:nodes"))
 	c.writeKubeconfig(t, node.Root+"/etc/node/proxy.conf", issue(t, c.authority, "system:kube-proxy", ""))

@@ -203,3 +203,115 @@ spec:
   csi: {driver: ebs.csi.aws.com, volumeHandle: x}
   nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: topology.kubernetes.io/zone, operator: In, values: [a]}]}]}}
 status: {phase: Available}
+# case: a pool that adopts the pile
+# nodes: eks
+apiVersion: batch/v1
+kind: Job
+metadata: {name: build}
+spec:
+  template:
+    metadata: {labels: {app: build}}
+    spec:
+      containers: [{name: main, image: app, volumeMounts: [{name: data, mountPath: /data}]}]
+      volumes: [{name: data, ephemeral: {volumeClaimTemplate: {spec: {storageClassName: cache, accessModes: [ReadWriteOnce]}}}}]
+---
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata: {name: cache}
+provisioner: ebs.csi.aws.com
+volumeBindingMode: WaitForFirstConsumer
+reclaimPolicy: Retain
+---
+apiVersion: nodefit.dev/v1alpha1
+kind: VolumePool
+metadata: {name: cache}
+spec: {storageClassName: cache, namespaces: [default], adopt: true}
+# cluster:
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: old-0}
+spec:
+  storageClassName: cache
+  capacity: {storage: 10Gi}
+  accessModes: [ReadWriteOnce]
+  csi: {driver: ebs.csi.aws.com, volumeHandle: x}
+  claimRef: {name: gone}
+status: {phase: Released}
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: old-1}
+spec:
+  storageClassName: cache
+  capacity: {storage: 10Gi}
+  accessModes: [ReadWriteOnce]
+  csi: {driver: ebs.csi.aws.com, volumeHandle: x}
+  claimRef: {name: gone}
+status: {phase: Released}
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: old-2}
+spec:
+  storageClassName: cache
+  capacity: {storage: 10Gi}
+  accessModes: [ReadWriteOnce]
+  csi: {driver: ebs.csi.aws.com, volumeHandle: x}
+  claimRef: {name: gone}
+status: {phase: Released}
+# case: a pool leaves the earlier pile
+# nodes: eks
+apiVersion: batch/v1
+kind: Job
+metadata: {name: build}
+spec:
+  template:
+    metadata: {labels: {app: build}}
+    spec:
+      containers: [{name: main, image: app, volumeMounts: [{name: data, mountPath: /data}]}]
+      volumes: [{name: data, ephemeral: {volumeClaimTemplate: {spec: {storageClassName: cache, accessModes: [ReadWriteOnce]}}}}]
+---
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata: {name: cache}
+provisioner: ebs.csi.aws.com
+volumeBindingMode: WaitForFirstConsumer
+reclaimPolicy: Retain # want: info volume/idle-volumes 3 idle volumes (30Gi)
+---
+apiVersion: nodefit.dev/v1alpha1
+kind: VolumePool
+metadata: {name: cache}
+spec: {storageClassName: cache, namespaces: [default]}
+# cluster:
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: old-0}
+spec:
+  storageClassName: cache
+  capacity: {storage: 10Gi}
+  accessModes: [ReadWriteOnce]
+  csi: {driver: ebs.csi.aws.com, volumeHandle: x}
+  claimRef: {name: gone}
+status: {phase: Released}
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: old-1}
+spec:
+  storageClassName: cache
+  capacity: {storage: 10Gi}
+  accessModes: [ReadWriteOnce]
+  csi: {driver: ebs.csi.aws.com, volumeHandle: x}
+  claimRef: {name: gone}
+status: {phase: Released}
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: old-2}
+spec:
+  storageClassName: cache
+  capacity: {storage: 10Gi}
+  accessModes: [ReadWriteOnce]
+  csi: {driver: ebs.csi.aws.com, volumeHandle: x}
+  claimRef: {name: gone}
+status: {phase: Released}

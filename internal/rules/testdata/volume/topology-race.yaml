@@ -134,3 +134,41 @@ spec:
   require: {csiDrivers: [ebs.csi.aws.com]}
 ---
 {apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: ci}}
+# case: a pool hands the volumes over
+# nodes: eks
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata: {name: cache}
+provisioner: ebs.csi.aws.com
+volumeBindingMode: WaitForFirstConsumer
+---
+apiVersion: actions.summerwind.dev/v1alpha1
+kind: RunnerSet
+metadata: {name: runners}
+spec:
+  template: {spec: {containers: [{name: docker, volumeMounts: [{name: cache, mountPath: /var/lib/docker}]}]}}
+  volumeClaimTemplates: [{metadata: {name: cache}, spec: {storageClassName: cache, accessModes: [ReadWriteOnce]}}]
+---
+apiVersion: nodefit.dev/v1alpha1
+kind: VolumePool
+metadata: {name: cache}
+spec: {storageClassName: cache, namespaces: [default]}
+# case: a pool for another namespace is no cure
+# nodes: eks
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata: {name: cache}
+provisioner: ebs.csi.aws.com
+volumeBindingMode: WaitForFirstConsumer # want: warning volume/topology-race topology.ebs.csi.aws.com/zone
+---
+apiVersion: actions.summerwind.dev/v1alpha1
+kind: RunnerSet
+metadata: {name: runners}
+spec:
+  template: {spec: {containers: [{name: docker, volumeMounts: [{name: cache, mountPath: /var/lib/docker}]}]}}
+  volumeClaimTemplates: [{metadata: {name: cache}, spec: {storageClassName: cache, accessModes: [ReadWriteOnce]}}]
+---
+apiVersion: nodefit.dev/v1alpha1
+kind: VolumePool
+metadata: {name: cache}
+spec: {storageClassName: cache, namespaces: [other]}
