@@ -5,7 +5,7 @@ export PATH := $(PATH):$(CURDIR)/.tools/lint/bin:$(CURDIR)/.tools/control-plane/
 VERSION ?= $(shell git describe --tags --match 'v*' 2>/dev/null || echo v0.0.0-dev)
 RELEASE_BUILD = go build -trimpath -ldflags '-s -w -X nodefit.dev/nodefit/internal/cli.version=$(VERSION)'
 
-.PHONY: build test lint image generate docs
+.PHONY: build test lint image generate docs bench dist
 
 build: ## Build the programs into bin/
 	go build -o bin/ ./cmd/...
@@ -29,3 +29,11 @@ generate: ## Rewrite the CRDs and deep copies from api/
 
 docs: ## Rewrite docs/reference from the code
 	UPDATE=1 go test ./internal/cli -run TestTheReferenceIsCurrent
+
+bench: build ## Time nodefit beside kube-score; BENCH passes flags
+	hack/install-tools bench
+	go run ./hack/bench -kube-score .tools/bench/bin/kube-score $(BENCH)
+
+dist: ## Write archives, checksums, the chart and a krew manifest into dist/release
+	command -v helm >/dev/null || hack/install-tools control-plane
+	VERSION="$(VERSION)" RELEASE_BUILD="$(RELEASE_BUILD)" hack/dist
