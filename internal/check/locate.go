@@ -33,13 +33,19 @@ func (l Location) TrueLine() int {
 // Locate gives each finding its place in the inputs.
 func (r *Result) Locate(inputs *source.Inputs) {
 	files, tracers := sourceFiles{}, map[string]*trace.Tracer{}
+	var parsed *manifest.Object
+	var locate func(yamledit.Path) yamledit.Spot
 	for _, finding := range r.Findings {
 		origin := finding.Object.Origin
 		if origin.InCluster && origin.Rendered {
 			finding.Location = Location{File: origin.File}
 			continue
 		}
-		finding.Location = Location{File: origin.File, Spot: origin.Locate(finding.Field), Rendered: origin.Rendered}
+		// One object's findings come together.
+		if finding.Object != parsed {
+			parsed, locate = finding.Object, origin.Locator()
+		}
+		finding.Location = Location{File: origin.File, Spot: locate(finding.Field), Rendered: origin.Rendered}
 		if inputs != nil && inputs.Kustomizations[origin.Install] != nil {
 			files.locate(finding)
 		}

@@ -32,6 +32,7 @@ var errFailed = errors.New("failed")
 // Main runs the command line and returns the exit code.
 func Main() int {
 	log.SetOutput(io.Discard) // Helm's library logs remarks about values
+	delayCollection()
 	err := newRoot().ExecuteContext(context.Background())
 	switch {
 	case err == nil:

@@ -34,15 +34,20 @@ type Origin struct {
 }
 
 // Locate finds one of the object's fields. The line counts from the start of the file.
-func (o Origin) Locate(field yamledit.Path) yamledit.Spot {
+func (o Origin) Locate(field yamledit.Path) yamledit.Spot { return o.Locator()(field) }
+
+// Locator parses once, for many fields.
+func (o Origin) Locator() func(field yamledit.Path) yamledit.Spot {
 	doc, err := yamledit.Parse(o.Text)
-	if err != nil {
-		// The two YAML readers differ on a few oddities; the document's start is still true.
-		return yamledit.Spot{Line: o.Line, Column: 1}
+	return func(field yamledit.Path) yamledit.Spot {
+		if err != nil {
+			// The two YAML readers differ on a few oddities; the document's start is still true.
+			return yamledit.Spot{Line: o.Line, Column: 1}
+		}
+		spot := doc.Locate(o.Prefix.To(field...))
+		spot.Line += o.Line - 1
+		return spot
 	}
-	spot := doc.Locate(o.Prefix.To(field...))
-	spot.Line += o.Line - 1
-	return spot
 }
 
 func (o Origin) json() ([]byte, error) {

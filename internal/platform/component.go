@@ -76,6 +76,10 @@ func Repository(image string) string {
 
 func matchesImage(patterns []string, repository string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		// Most patterns end in plain text, which rules them out quickly.
+		if !strings.HasSuffix(repository, pattern[strings.LastIndexAny(pattern, `*?]\`)+1:]) {
+			return false
+		}
 		start := len(repository)
 		for range strings.Count(pattern, "/") + 1 {
 			if start < 0 {

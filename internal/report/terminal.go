@@ -16,9 +16,7 @@ func Plain(text string) string {
 	unsafe := func(r rune) bool {
 		return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\u2028' || r == '\u2029'
 	}
-	// CI runners obey this mark anywhere in a line.
-	text = strings.NewReplacer("##[", "## [", "##vso[", "## vso[").Replace(text)
-	if !strings.ContainsFunc(text, unsafe) {
+	if text = runnerMarks.Replace(text); !strings.ContainsFunc(text, unsafe) {
 		return text
 	}
 	var out strings.Builder
@@ -31,6 +29,9 @@ func Plain(text string) string {
 	}
 	return out.String()
 }
+
+// CI runners obey these marks anywhere in a line.
+var runnerMarks = strings.NewReplacer("##[", "## [", "##vso[", "## vso[")
 
 // style is an ANSI attribute.
 type style string
