@@ -15,6 +15,7 @@ import (
 	yamlv2 "go.yaml.in/yaml/v2"
 	kjson "sigs.k8s.io/json"
 
+	"nodefit.dev/nodefit/internal/suggest"
 	"nodefit.dev/nodefit/internal/yamledit"
 )
 
@@ -139,6 +140,8 @@ func decodeObject(origin Origin, data []byte, inherited header, namespace string
 	// A group with a dot may be an operator's own kind of the same name.
 	case builtin && !isKnown(h) && !strings.Contains(groupOf(h.APIVersion), "."):
 		return Decoded{Err: origin.Errorf(yamledit.Path{"apiVersion"}, "the apiVersion of a %s is %s, not %s", h.Kind, path.Join(group, "v1"), h.APIVersion)}
+	case isMisspelt(h):
+		return Decoded{Err: origin.Errorf(yamledit.Path{"kind"}, "%s has no kind %q%s", h.APIVersion, h.Kind, suggest.Hint(h.Kind, kindNames(groupOf(h.APIVersion))))}
 	case h.APIVersion == "":
 		return Decoded{Foreign: origin.Errorf(nil, "not a Kubernetes object: it has no apiVersion")}
 	case readErr != nil:

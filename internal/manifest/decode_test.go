@@ -113,3 +113,16 @@ func FuzzSplit(f *testing.F) {
 		}
 	})
 }
+
+func TestAMisspeltKindIsRefusedAndOtherKindsAreNot(t *testing.T) {
+	for head, refused := range map[string]bool{
+		"apps/v1, kind: daemonset": true, "apps/v1, kind: Deploymnet": true, "batch/v1, kind: Cron": true, "v1, kind: pod": true, "v1, kind: PersistentVolumeClam": true,
+		"v1, kind: Endpoints": false, "v1, kind: PodTemplate": false, "v1, kind: ServiceAccount": false, "v1, kind: Config": false, "v1, kind: Event": false,
+		"v1, kind: LimitRange": false, "v1, kind: Route": false, "apps/v1, kind: ControllerRevision": false, "example.com/v1, kind: Deploymnet": false,
+	} {
+		_, err := Decode(Origin{File: "a.yaml", Text: []byte("{apiVersion: " + head + ", metadata: {name: a}}")}, "")
+		if got := err != nil && strings.Contains(err.Error(), "has no kind"); got != refused {
+			t.Errorf("%s: got %v", head, err)
+		}
+	}
+}

@@ -65,6 +65,8 @@ func (o Origin) syntaxError(err error) error {
 		cause = aliasBomb
 	case strings.Contains(cause, "exceeded max depth"):
 		cause = "nested more than 10,000 levels deep"
+	case bytes.HasPrefix(bytes.TrimSpace(o.Text), []byte("```")):
+		cause += "; remove the Markdown fence around it"
 	case !o.Rendered && bytes.Contains(o.Text, []byte("{{")):
 		cause, _, _ = strings.Cut(cause, ": map[")
 		cause += "; if this is a Helm template, pass the chart's folder"

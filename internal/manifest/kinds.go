@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"slices"
+	"strings"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
@@ -13,6 +14,7 @@ import (
 	kjson "sigs.k8s.io/json"
 
 	"nodefit.dev/nodefit/api/v1alpha1"
+	"nodefit.dev/nodefit/internal/suggest"
 )
 
 // Kind is one kind that nodefit decodes in full.
@@ -104,4 +106,26 @@ func builtinGroupOf(name string) (group string, builtin bool) {
 		}
 	}
 	return "", false
+}
+
+func kindNames(group string) []string {
+	var names []string
+	for _, k := range kinds {
+		if k.Group == group {
+			names = append(names, k.Name)
+		}
+	}
+	return names
+}
+
+// isMisspelt is true of a kind that its built-in group cannot have, and that would otherwise go unchecked.
+func isMisspelt(h header) bool {
+	if isKnown(h) || inertKinds[h.Kind] || strings.HasSuffix(h.Kind, "List") {
+		return false
+	}
+	if h.APIVersion == "v1" {
+		_, near := suggest.Nearest(h.Kind, kindNames(""))
+		return near
+	}
+	return h.APIVersion == "apps/v1" || h.APIVersion == "batch/v1"
 }

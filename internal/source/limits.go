@@ -2,10 +2,10 @@ package source
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"runtime/metrics"
 	"strings"
-	"text/template"
 	"time"
 
 	"helm.sh/helm/v4/pkg/chart/common"
@@ -13,11 +13,9 @@ import (
 	"helm.sh/helm/v4/pkg/engine"
 )
 
-// The largest public charts render in under two seconds and 100 MiB.
 const (
 	maxRenderTime   = 20 * time.Second
 	maxRenderMemory = 512 << 20
-	maxRepeat       = 1 << 20
 )
 
 // withinLimits gives up on work that takes too long or too much. Neither Go templates nor Kustomize
@@ -62,28 +60,13 @@ func heapSize() uint64 {
 }
 
 func renderWithinLimits(chart *chartv2.Chart, scope common.Values) (map[string]string, error) {
-	// These allocate in one step, faster than the heap is watched.
-	indent := func(width int, text string) (string, error) {
-		if width < 0 || width > maxRepeat || width*(1+strings.Count(text, "\n")) > maxChartSize {
-			return "", fmt.Errorf("an indent of %d is beyond the limit", width)
-		}
-		pad := strings.Repeat(" ", width)
-		return pad + strings.ReplaceAll(text, "\n", "\n"+pad), nil
-	}
-	bounded := template.FuncMap{
-		"indent": indent,
-		"nindent": func(width int, text string) (string, error) {
-			indented, err := indent(width, text)
-			return "\n" + indented, err
-		},
-		"repeat": func(count int, text string) (string, error) {
-			if count < 0 || count > maxRepeat || count*len(text) > maxChartSize {
-				return "", fmt.Errorf("repeating text %d times is beyond the limit", count)
-			}
-			return strings.Repeat(text, count), nil
-		},
-	}
-	return withinLimits(func() (map[string]string, error) {
-		return engine.Engine{CustomTemplateFuncs: bounded}.RenderWithContext(context.Background(), chart, scope)
+	files, err := withinLimits(func() (map[string]string, error) {
+		return engine.Engine{CustomTemplateFuncs: boundedFunctions()}.RenderWithContext(context.Background(), chart, scope)
 	})
+	// A template that includes itself reports each of a thousand levels.
+	const kept = 700
+	if text := fmt.Sprint(err); len(text) > 2*kept {
+		err = errors.New(strings.ToValidUTF8(text[:kept]+" ... "+text[len(text)-kept:], ""))
+	}
+	return files, err
 }
