@@ -2,10 +2,12 @@ package check
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"nodefit.dev/nodefit/internal/lint"
 	"nodefit.dev/nodefit/internal/manifest"
+	"nodefit.dev/nodefit/internal/parallel"
 	"nodefit.dev/nodefit/internal/source"
 	"nodefit.dev/nodefit/internal/trace"
 	"nodefit.dev/nodefit/internal/yamledit"
@@ -33,19 +35,19 @@ func (l Location) TrueLine() int {
 // Locate gives each finding its place in the inputs.
 func (r *Result) Locate(inputs *source.Inputs) {
 	files, tracers := sourceFiles{}, map[string]*trace.Tracer{}
-	var parsed *manifest.Object
-	var locate func(yamledit.Path) yamledit.Spot
-	for _, finding := range r.Findings {
-		origin := finding.Object.Origin
-		if origin.InCluster && origin.Rendered {
-			finding.Location = Location{File: origin.File}
+	// One object's findings come together, so its text is parsed once.
+	var groups [][]*Finding
+	for i, finding := range r.Findings {
+		if i == 0 || finding.Object != r.Findings[i-1].Object {
+			groups = append(groups, nil)
+		}
+		groups[len(groups)-1] = append(groups[len(groups)-1], finding)
+	}
+	for i, location := range slices.Concat(parallel.Map(groups, locateInObject)...) {
+		finding, origin := r.Findings[i], r.Findings[i].Object.Origin
+		if finding.Location = location; origin.InCluster && origin.Rendered {
 			continue
 		}
-		// One object's findings come together.
-		if finding.Object != parsed {
-			parsed, locate = finding.Object, origin.Locator()
-		}
-		finding.Location = Location{File: origin.File, Spot: locate(finding.Field), Rendered: origin.Rendered}
 		if inputs != nil && inputs.Kustomizations[origin.Install] != nil {
 			files.locate(finding)
 		}
@@ -59,6 +61,19 @@ func (r *Result) Locate(inputs *source.Inputs) {
 	if inputs != nil {
 		r.PassedOver = inputs.PassedOver
 	}
+}
+
+func locateInObject(findings []*Finding) []Location {
+	origin := findings[0].Object.Origin
+	locations := slices.Repeat([]Location{{File: origin.File}}, len(findings))
+	if origin.InCluster && origin.Rendered {
+		return locations
+	}
+	locate := origin.Locator()
+	for i, finding := range findings {
+		locations[i].Spot, locations[i].Rendered = locate(finding.Field), origin.Rendered
+	}
+	return locations
 }
 
 // locateInChart prefers the value that would cure the finding, then the one that causes it, then the template.

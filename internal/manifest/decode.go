@@ -6,15 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	yamlv2 "go.yaml.in/yaml/v2"
 	kjson "sigs.k8s.io/json"
 
+	"nodefit.dev/nodefit/internal/parallel"
 	"nodefit.dev/nodefit/internal/suggest"
 	"nodefit.dev/nodefit/internal/yamledit"
 )
@@ -39,7 +37,6 @@ func DecodeAll(files []Origin, namespace string) []Decoded {
 	type job struct {
 		file   int
 		origin Origin
-		result Decoded
 	}
 	var jobs []job
 	for i, file := range files {
@@ -53,19 +50,9 @@ func DecodeAll(files []Origin, namespace string) []Decoded {
 			}
 		}
 	}
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(jobs)) {
-		workers.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(jobs)); i = next.Add(1) - 1 {
-				jobs[i].result = decodeDocument(jobs[i].origin, namespace)
-			}
-		})
-	}
-	workers.Wait()
 	results := make([]Decoded, len(files))
-	for _, j := range jobs {
-		results[j.file].add(j.result)
+	for i, decoded := range parallel.Map(jobs, func(j job) Decoded { return decodeDocument(j.origin, namespace) }) {
+		results[jobs[i].file].add(decoded)
 	}
 	return results
 }

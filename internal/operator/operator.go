@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"runtime/debug"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -50,6 +51,10 @@ func Main() int {
 	flag.DurationVar(&s.lease, "lease-duration", 15*time.Second, "how long a dead leader is waited for")
 	flag.BoolVar(&s.uninstall, "uninstall", false, "let everything that waits through, remove the finalizers, and exit")
 	flag.Parse()
+	// The heap is mostly the cache, so collecting early saves much memory for little time.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(40)
+	}
 	logger := logr.FromSlogHandler(slog.NewJSONHandler(os.Stderr, nil))
 	ctrl.SetLogger(logger)
 	klog.SetLogger(logger)

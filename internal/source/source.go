@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"nodefit.dev/nodefit/internal/manifest"
+	"nodefit.dev/nodefit/internal/parallel"
 	"nodefit.dev/nodefit/internal/snapshot"
 	"nodefit.dev/nodefit/internal/words"
 )
@@ -180,13 +181,19 @@ func (in *Inputs) build(items []item, options Options) ([]item, error) {
 func (in *Inputs) decodeFiles(items []item, options Options) (map[string][]*manifest.Object, error) {
 	var files []item
 	var origins []manifest.Origin
-	for _, it := range items {
-		if it.kind != namedFile && it.kind != foundFile {
-			continue
-		}
+	type content struct {
+		item
+		text manifest.Text
+		err  error
+	}
+	plain := slices.DeleteFunc(slices.Clone(items), func(it item) bool { return it.kind != namedFile && it.kind != foundFile })
+	for _, read := range parallel.Map(plain, func(it item) content {
 		text, err := readText(it.path, options.Stdin)
-		if err != nil {
-			return nil, err
+		return content{it, text, err}
+	}) {
+		it, text := read.item, read.text
+		if read.err != nil {
+			return nil, read.err
 		}
 		isSnapshot := snapshot.Is(manifest.Origin{Text: text.UTF8})
 		if isSnapshot && it.kind == namedFile {

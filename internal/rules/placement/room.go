@@ -91,17 +91,22 @@ func antiAffinityTerms(pod *fit.Pod) []corev1.PodAffinityTerm {
 	return ptr.Deref(ptr.Deref(pod.Pod.Spec.Affinity, corev1.Affinity{}).PodAntiAffinity, corev1.PodAntiAffinity{}).RequiredDuringSchedulingIgnoredDuringExecution
 }
 
-func repels(term corev1.PodAffinityTerm, owner, other *fit.Pod) bool {
-	inScope := slices.Contains(term.Namespaces, other.Pod.Namespace) || term.NamespaceSelector != nil && term.NamespaceSelector.Size() == 0 ||
-		len(term.Namespaces) == 0 && term.NamespaceSelector == nil && owner.Pod.Namespace == other.Pod.Namespace
-	return inScope && len(term.MismatchLabelKeys) == 0 && selects(term.LabelSelector, other)
+// repels returns the test of other pods against one of the owner's terms, whose selector is parsed once.
+func repels(term corev1.PodAffinityTerm, owner *fit.Pod) func(other *fit.Pod) bool {
+	selector, err := metav1.LabelSelectorAsSelector(term.LabelSelector)
+	return func(other *fit.Pod) bool {
+		inScope := slices.Contains(term.Namespaces, other.Pod.Namespace) || term.NamespaceSelector != nil && term.NamespaceSelector.Size() == 0 ||
+			len(term.Namespaces) == 0 && term.NamespaceSelector == nil && owner.Pod.Namespace == other.Pod.Namespace
+		return inScope && len(term.MismatchLabelKeys) == 0 && err == nil && selector.Matches(labels.Set(other.Pod.Labels))
+	}
 }
 
 func antiAffinityRooms(m *lint.Model, pod *fit.Pod, wanted int) []room {
 	var rooms []room
 	for i, term := range antiAffinityTerms(pod) {
 		values, lacking := domains(lint.Classes(pod.Reach()), term.TopologyKey, wanted+maxRivals)
-		if lacking || len(values) >= wanted+maxRivals || !repels(term, pod, pod) {
+		repelled := repels(term, pod)
+		if lacking || len(values) >= wanted+maxRivals || !repelled(pod) {
 			continue
 		}
 		r := room{
@@ -110,7 +115,7 @@ func antiAffinityRooms(m *lint.Model, pod *fit.Pod, wanted int) []room {
 			field:   pod.Field("affinity", "podAntiAffinity").At("requiredDuringSchedulingIgnoredDuringExecution", i).To("topologyKey"),
 		}
 		for _, other := range m.Everyone {
-			if other != pod && r.grows && !r.perRevision && other.Mode == workload.Replicated && other.Replicas > 0 && repels(term, pod, other) && sameNodes(pod, other) {
+			if other != pod && r.grows && !r.perRevision && other.Mode == workload.Replicated && other.Replicas > 0 && repelled(other) && sameNodes(pod, other) {
 				r.pods, r.because = max(r.pods-nodesTaken(other), 0), r.because+", less those of "+other.Title()
 				break
 			}
@@ -124,7 +129,7 @@ func sameNodes(a, b *fit.Pod) bool { return slices.Equal(a.Reach(), b.Reach()) }
 
 // nodesTaken is the least number of nodes that a workload's pods occupy.
 func nodesTaken(pod *fit.Pod) int {
-	if slices.ContainsFunc(antiAffinityTerms(pod), func(term corev1.PodAffinityTerm) bool { return repels(term, pod, pod) }) {
+	if slices.ContainsFunc(antiAffinityTerms(pod), func(term corev1.PodAffinityTerm) bool { return repels(term, pod)(pod) }) {
 		return pod.Replicas
 	}
 	return 1
