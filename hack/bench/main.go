@@ -83,7 +83,8 @@ func main() {
 }
 
 func meetsTargets() bool {
-	if *corpus == "" {
+	generated := *corpus == ""
+	if generated {
 		*corpus = writeCorpus(filepath.Join(*dir, "corpus"))
 	}
 	if *cluster == "" {
@@ -102,7 +103,13 @@ func meetsTargets() bool {
 		limit float64
 	}{{"corpus", files, 0.75}, {"ten copies", writeCopies(filepath.Join(*dir, "copies"), files, 10), 0.2}} {
 		r := compare(check(append(input.files, "--cluster", *cluster)...), append([]string{*kubeScore, "score"}, input.files...))
-		target(fmt.Sprintf("%s: %.3f s against kube-score's %.3f s", input.name, r[0].seconds, r[1].seconds), r[0].seconds/r[1].seconds, input.limit)
+		line, ratio := fmt.Sprintf("%s: %.3f s against kube-score's %.3f s", input.name, r[0].seconds, r[1].seconds), r[0].seconds/r[1].seconds
+		// These two targets are set for public charts.
+		if generated {
+			fmt.Printf("%-72s %6.2f\n", line, ratio)
+		} else {
+			target(line, ratio, input.limit)
+		}
 		// Last, since a child's peak memory counts from its parent's.
 		defer func() {
 			fmt.Printf("%s: decoding alone takes %.0f%% of the time\n", input.name, 100*decodingTime(input.files)/r[0].seconds)

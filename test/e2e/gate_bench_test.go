@@ -119,7 +119,7 @@ func BenchmarkOperatorWith5000Nodes(b *testing.B) {
 			status := own[v1alpha1.NodeGate](b, c, "nodegates", "disks").Status
 			return expect(status.Selected == nodes && status.Waiting == 0, "%d wait", status.Waiting)
 		})
-		time.Sleep(10 * time.Second) // for the last events
+		time.Sleep(20 * time.Second) // for the last events
 		writes.Store(0)
 		time.Sleep(20 * time.Second)
 		b.ReportMetric(float64(writes.Load()), "idle-writes")

@@ -10,7 +10,6 @@ import (
 	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/kubernetes"
-	"k8s.io/client-go/tools/events"
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
@@ -28,7 +27,7 @@ import (
 // Controller opens nodes, and keeps each gate's status.
 type Controller struct {
 	client   client.Client
-	recorder events.EventRecorder
+	recorder eventQueue
 	pods     *daemonPods
 	// memory holds a *memory for each node that there was something to say of.
 	memory sync.Map
@@ -52,7 +51,8 @@ func Add(manager ctrl.Manager) error {
 		return err
 	}
 	stale := make(chan event.GenericEvent, 1)
-	c := &Controller{client: manager.GetClient(), recorder: manager.GetEventRecorder("nodefit.dev/gate"), pods: &daemonPods{client: clientset}}
+	c := &Controller{client: manager.GetClient(), pods: &daemonPods{client: clientset}}
+	c.recorder = eventQueue{manager.GetEventRecorder("nodefit.dev/gate"), make(chan nodeEvent, maxQueuedEvents)}
 	c.refresh = func() {
 		select {
 		case stale <- event.GenericEvent{Object: &v1alpha1.NodeGate{}}:
@@ -62,6 +62,7 @@ func Add(manager ctrl.Manager) error {
 	later := handler.Funcs{GenericFunc: func(_ context.Context, _ event.GenericEvent, q queue) { q.AddAfter(named("all"), statusDelay) }}
 	once := handler.EnqueueRequestsFromMapFunc(func(context.Context, client.Object) []reconcile.Request { return []reconcile.Request{named("all")} })
 	return errors.Join(
+		manager.Add(c.recorder),
 		ctrl.NewControllerManagedBy(manager).Named("gate-nodes").For(&corev1.Node{}).
 			WithOptions(controller.Options{MaxConcurrentReconciles: 16}).
 			Watches(&storagev1.CSINode{}, &handler.EnqueueRequestForObject{}).
