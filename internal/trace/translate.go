@@ -98,7 +98,7 @@ func (t *Tracer) changeFor(edit lint.Edit, object *manifest.Object) (Change, *so
 	current, _ := fieldOf(object, edit.Path)
 	if edit.Op == yamledit.OpSet && isScalar(current) {
 		if g, found := t.scalarSource(object, edit.Path, current); found {
-			return t.rewrite(edit, object, g, current)
+			return t.rewrite(edit, g, current)
 		}
 	}
 	for _, attempt := range t.attempts(edit, object, current) {
@@ -112,7 +112,7 @@ func (t *Tracer) changeFor(edit lint.Edit, object *manifest.Object) (Change, *so
 }
 
 // rewrite changes the value behind a scalar, allowing for text that the template puts around it.
-func (t *Tracer) rewrite(edit lint.Edit, object *manifest.Object, from guess, current yamledit.Tree) (Change, *source.Rendering) {
+func (t *Tracer) rewrite(edit lint.Edit, from guess, current yamledit.Tree) (Change, *source.Rendering) {
 	wanted, _ := yamledit.Decode(edit.Value)
 	if text, isText := wanted.(string); isText {
 		before, after, _ := strings.Cut(fmt.Sprint(current), fmt.Sprint(from.value))

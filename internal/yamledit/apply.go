@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-	kubeyaml "sigs.k8s.io/yaml"
 )
 
 // ErrShared is returned for a field that YAML shares with another place.
@@ -24,14 +23,6 @@ func Apply(text []byte, edits []Edit) ([]byte, error) {
 		}
 	}
 	return text, nil
-}
-
-func meaning(text []byte) (Tree, error) {
-	data, err := kubeyaml.YAMLToJSON(text)
-	if err != nil {
-		return nil, err
-	}
-	return Decode(data)
 }
 
 func applyOne(text []byte, edit Edit) ([]byte, error) {

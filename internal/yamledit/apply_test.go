@@ -119,3 +119,9 @@ func FuzzApply(f *testing.F) {
 		}
 	})
 }
+
+func TestAnEditThatWouldMakeTwoKeysCollideIsRefused(t *testing.T) {
+	if got, err := Apply([]byte("00:"), []Edit{{OpSet, Path{"0"}, json.RawMessage("1")}}); err == nil {
+		t.Errorf("got %q", got)
+	}
+}

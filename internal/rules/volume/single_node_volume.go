@@ -35,7 +35,8 @@ func checkSingleNodeVolume(r *request) []lint.Finding {
 	if len(users) == 0 || !onePod && (r.attaches() == fit.No || reachesOneNode(users...) || slices.ContainsFunc(users, user.staysTogether)) {
 		return nil
 	}
-	u, who := users[0], ""
+	var u user
+	var who string
 	// Jobs alone take turns.
 	lasting := slices.IndexFunc(users, func(u user) bool { return u.Mode != workload.OneOff || u.Owner.Kind == "Pod" })
 	if i := slices.IndexFunc(users, func(u user) bool {
