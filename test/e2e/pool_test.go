@@ -165,6 +165,9 @@ func TestBadPoolsTouchNothingAndAdoptionIsAskedFor(t *testing.T) {
 	must(t, claims.Delete(t.Context(), "stalled-cache", atOnce))
 	awaitPool(t, c.Cluster, "good", "0 in use, idle a=1")
 
+	addClaim(t, c.Cluster, "restored", "good", "old")
+	awaitPool(t, c.Cluster, "good", "1 in use, idle ")
+
 	awaitEvent(t, c.Cluster, "unpooled", "NoVolumePool")
 	for name, version := range untouched {
 		volume, err := c.CoreV1().PersistentVolumes().Get(t.Context(), name, get)

@@ -72,7 +72,9 @@ type pass struct {
 	// held maps a claim's UID to the member that has been given to it.
 	held     map[types.UID]*member
 	attached map[string]bool
-	again    time.Duration
+	// wanted holds the namespace and volume name of each claim that names a volume.
+	wanted map[types.NamespacedName]bool
+	again  time.Duration
 }
 
 // Reconcile makes one pass.
@@ -93,6 +95,7 @@ func (c *Controller) Reconcile(ctx context.Context, _ reconcile.Request) (reconc
 	p := &pass{
 		Controller: c, now: time.Now(), classes: map[string]*storagev1.StorageClass{}, volumes: map[string]*corev1.PersistentVolume{},
 		claims: map[types.NamespacedName]*corev1.PersistentVolumeClaim{}, held: map[types.UID]*member{}, attached: map[string]bool{},
+		wanted: map[types.NamespacedName]bool{},
 	}
 	written := c.written
 	c.written = map[types.UID]client.Object{}
@@ -106,6 +109,7 @@ func (c *Controller) Reconcile(ctx context.Context, _ reconcile.Request) (reconc
 	}
 	for _, claim := range latest(c, written, claims.Items) {
 		p.claims[client.ObjectKeyFromObject(claim)] = claim
+		p.wanted[types.NamespacedName{Namespace: claim.Namespace, Name: claim.Spec.VolumeName}] = true
 	}
 	p.openPools(latest(c, written, pools.Items))
 	for _, volume := range latest(c, written, volumes.Items) {

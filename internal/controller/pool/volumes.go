@@ -25,6 +25,10 @@ func (p *pass) tend(ctx context.Context, volume *corev1.PersistentVolume) {
 		return
 	}
 	switch ref := m.Spec.ClaimRef; {
+	// A claim names it although the volume does not name the claim, as after a restore.
+	case claim == nil && p.wanted[types.NamespacedName{Namespace: m.marks.Namespace, Name: m.Name}]:
+		pool.inUse++
+		return
 	// Someone made it Available, or its claim took another volume.
 	case ref == nil || ref.UID == "" || claim != nil && claim.Spec.VolumeName != "" && claim.Spec.VolumeName != m.Name:
 		if !p.mark(ctx, pool, m, m.marks, func(v *corev1.PersistentVolume) { reserve(v, m.marks.Namespace) }) {
