@@ -52,8 +52,7 @@ func useReleaser(b *testing.B, c ci) bool {
 
 // runJobs starts each runner as soon as an earlier one's claim is gone, so a volume is idle for all but the first twenty.
 func runJobs(b *testing.B, class string, setUp func(*testing.B, ci) (gated bool)) {
-	c := newCI(b, withCRDs(b, cluster.Options{}))
-	disks := startProvisioner(b, c.Cluster, b.TempDir())
+	c, disks := withDisks(b, withCRDs(b, cluster.Options{}), b.TempDir())
 	c.Apply(b, "", cacheClass("cache", class))
 	const nodes = 6
 	addNode := func(n int) {

@@ -34,8 +34,8 @@ func same(t testing.TB, what, got, want string) {
 }
 
 func TestAPoolChoosesIsolatesCapsAndTrims(t *testing.T) {
-	c := newCI(t, withCRDs(t, cluster.Options{}))
-	disks, other := startProvisioner(t, c.Cluster, t.TempDir()), c.Namespace(t, nil)
+	c, disks := withDisks(t, withCRDs(t, cluster.Options{}), t.TempDir())
+	other := c.Namespace(t, nil)
 	addZones(t, c.Cluster, "a", "b")
 	startOperator(t, c.Kubeconfig)
 	c.Apply(t, "", cacheClass("cache", ""))
@@ -177,8 +177,7 @@ func TestBadPoolsTouchNothingAndAdoptionIsAskedFor(t *testing.T) {
 }
 
 func TestPoolsAreSafeUnderKillsWhileTrimmingRacesHandOver(t *testing.T) {
-	c := newCI(t, withCRDs(t, cluster.Options{}))
-	disks := startProvisioner(t, c.Cluster, t.TempDir())
+	c, disks := withDisks(t, withCRDs(t, cluster.Options{}), t.TempDir())
 	addZones(t, c.Cluster, "a", "b")
 	namespaces := []string{"default", c.Namespace(t, nil), c.Namespace(t, nil)}
 	c.Apply(t, "", cacheClass("cache", ""))
@@ -238,9 +237,8 @@ func TestPoolsAreSafeUnderKillsWhileTrimmingRacesHandOver(t *testing.T) {
 }
 
 func TestASecondRunnerReadsWhatTheFirstWrote(t *testing.T) {
-	c := newCI(t, withImage(t))
+	c, disks := withDisks(t, withImage(t), cluster.SharedFolder())
 	system, jobs := c.Namespace(t, restricted), c.Namespace(t, nil)
-	disks := startProvisioner(t, c.Cluster, cluster.SharedFolder())
 	for _, node := range c.Nodes {
 		node.RunCSIPlugin(t, "a", diskDriver)
 		eventually(t, func() error {

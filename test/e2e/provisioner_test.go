@@ -25,11 +25,12 @@ type provisioner struct {
 	made, deleted atomic.Int64
 }
 
-func startProvisioner(t testing.TB, c *cluster.Cluster, dir string) *provisioner {
+// withDisks starts the provisioner before any watch, since its library writes to the scheme that clients read.
+func withDisks(t testing.TB, c *cluster.Cluster, dir string) (ci, *provisioner) {
 	p := &provisioner{t: t, cluster: c, dir: dir}
 	ctx := klog.NewContext(t.Context(), logr.Discard())
 	go provisioning.NewProvisionController(ctx, c, diskDriver, p, provisioning.LeaderElection(false), provisioning.Threadiness(8)).Run(ctx)
-	return p
+	return newCI(t, c), p
 }
 
 func (p *provisioner) Provision(ctx context.Context, options provisioning.ProvisionOptions) (*corev1.PersistentVolume, provisioning.ProvisioningState, error) {
