@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
@@ -89,7 +88,7 @@ func misplacement(r *request, u user) string {
 	if stray := slices.DeleteFunc(possible, func(zone string) bool { return slices.Contains(usable, zone) }); len(stray) > 0 && len(usable) > 0 {
 		return fmt.Sprintf("claim %s may get zone %s, where %s cannot run", r.Name, words.Some(stray, 3, "or"), u.Title())
 	}
-	if !r.model.HasNodes() && slices.ContainsFunc(u.Requirements(), func(req corev1.NodeSelectorRequirement) bool { return strings.HasSuffix(req.Key, "/zone") }) {
+	if !r.model.HasNodes() && slices.ContainsFunc(u.Requirements(), func(req corev1.NodeSelectorRequirement) bool { return fleet.IsZoneKey(req.Key) }) {
 		return fmt.Sprintf("claim %s may get a zone that %s does not select", r.Name, u.Title())
 	}
 	return ""
