@@ -83,6 +83,29 @@ func (f *File) edited(edits []object.Edit) ([]byte, error) {
 	return append(text, f.text[copied:]...), nil
 }
 
+// Place implements install.Tracer.
+func (f *File) Place(o *object.Object, path field.Path) (install.Place, bool) {
+	place := install.Place{Doc: o.Origin, Path: path}
+	if o.Origin.File == decode.Stdin {
+		place.ReadOnly = "the standard input cannot be read again with the change"
+	}
+	return place, true
+}
+
+// Rewrites implements install.Tracer.
+func (f *File) Rewrites(edits []object.Edit) ([]install.Rewrite, error) {
+	var rewrite install.Rewrite
+	for _, edit := range edits {
+		place, _ := f.Place(edit.Object, edit.Path)
+		textEdit, err := place.Edit(edit.Edit)
+		if err != nil {
+			return nil, err
+		}
+		rewrite.Edits = append(rewrite.Edits, textEdit)
+	}
+	return []install.Rewrite{rewrite}, nil
+}
+
 // Change implements install.Content.
 func (f *File) Change(string) (*install.Change, error) {
 	if bytes.Equal(f.original.UTF8, f.text) {

@@ -40,6 +40,9 @@ func Read(requests []Request, namespace string, stdin io.Reader) {
 
 // readText returns nil for a file that is not to be decoded.
 func (r Request) readText(stdin io.Reader) *decode.Text {
+	if draft, found := r.Install.Drafts.Of(r.Install.Source.Path); found {
+		return &decode.Text{UTF8: draft.After}
+	}
 	text, err := decode.ReadInput(r.Install.Source.Path, stdin)
 	if err != nil {
 		r.refuse(text, err)

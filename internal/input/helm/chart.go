@@ -12,6 +12,7 @@ import (
 
 	chartv2 "helm.sh/helm/v4/pkg/chart/v2"
 
+	"nodefit.dev/nodefit/internal/input/cache"
 	"nodefit.dev/nodefit/internal/input/files"
 	"nodefit.dev/nodefit/internal/input/install"
 	"nodefit.dev/nodefit/internal/model/gap"
@@ -31,6 +32,8 @@ type Options struct {
 	Capabilities
 	// ValidateSchema applies values.schema.json, whose references may be fetched over the network.
 	ValidateSchema bool
+	// Cache gives the dependencies that a chart's folder lacks.
+	Cache *cache.Cache
 }
 
 // SetsValues reports whether the user gives any value.

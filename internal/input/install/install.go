@@ -38,6 +38,12 @@ type Install struct {
 	Values []Layer
 	// Parent is the install through which this one was found, if any.
 	Parent *Install
+	// Owner is the object of Parent that names this install, such as a HelmRelease. It is nil for the user's own inputs.
+	Owner *Field
+	// Destination names the cluster that the install goes to, if that is not the one which runs its controller.
+	Destination string
+	// Drafts are laid over the user's files when the install is read.
+	Drafts Drafts
 	// Unpatched means that the install is a part of a kustomization that did not build, so it may not be what is applied.
 	Unpatched bool
 	// Reads holds the identities of the files that a kustomization opened, or of a chart's values files and templates.
@@ -56,6 +62,23 @@ func (i *Install) Objects() []*object.Object {
 	return i.Content.Objects()
 }
 
+// Fail records why an install that an object names could not be read, or not in full. The gap sits on that object.
+// A gap.Error overrides the kind and the help.
+func (i *Install) Fail(kind gap.Kind, err error, help string) {
+	g := gap.FromError(kind, i.Source.Path, err, help)
+	if i.Owner != nil {
+		g.Object = i.Owner.Object.Ref
+		g.Message = err.Error()
+		g.File = i.Owner.Object.Origin.File
+		g.Line = 0
+		if place, found := i.Owner.To("metadata", "name").Place(); found {
+			g.File = place.Doc.File
+			g.Line = place.Doc.Line
+		}
+	}
+	i.Gaps = append(i.Gaps, g)
+}
+
 // Root returns the install that the user's inputs led to directly.
 func (i *Install) Root() *Install {
 	if i.Parent == nil {
@@ -64,13 +87,39 @@ func (i *Install) Root() *Install {
 	return i.Parent.Root()
 }
 
-// Layer is one file of Helm values.
+// Layer is some Helm values: a file, a field of an object, one key, or something out of sight.
 type Layer struct {
+	// Path is the file that holds the values, if one does.
 	Path string
+	// Fetched means that Path is an address, and no file of the user's.
+	Fetched bool
+	// Text is the values as YAML or JSON, or with Key the one value.
 	Text decode.Text
+	// Field, if set, gave Text. It holds a mapping, YAML as text, or with Key the one value.
+	Field *Field
+	// Key, if set, is the only key of the layer, written as for --set.
+	Key  string
+	Form ValueForm
+	// Unknown names a source of values that cannot be read, such as "Secret shop/db". With Key, only that key is unknown.
+	Unknown string
+	// Secret means that the values come from a Secret, so no output may quote their lines.
+	Secret bool
 	// Under is the key below which the values appear. It is set for a subchart's own values.
 	Under field.Path
 }
+
+// ValueForm says how the text of one value is read.
+type ValueForm int
+
+// The forms of Helm's flags.
+const (
+	// Typed is as --set reads it.
+	Typed ValueForm = iota
+	// String is as --set-string reads it.
+	String
+	// Literal is as --set-literal reads it.
+	Literal
+)
 
 // Content is the objects of an install, with the way back to its files. It never changes.
 type Content interface {

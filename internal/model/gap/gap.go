@@ -32,6 +32,8 @@ const (
 	UnknownKind Kind = "unknown-kind"
 	// UnresolvedVariable is a ${NAME} in a field that the rules read.
 	UnresolvedVariable Kind = "unresolved-variable"
+	// UnknownValue is a Helm value or a variable from a Secret or ConfigMap that cannot be read.
+	UnknownValue Kind = "unknown-value"
 	// RepeatedKey is a key whose earlier value is lost.
 	RepeatedKey Kind = "repeated-key"
 	// UnknownField is a field that Kubernetes ignores because of its spelling.
@@ -51,7 +53,7 @@ const (
 // Suppressible lists the kinds that a team can accept: all that are not broken.
 func Suppressible() []Kind {
 	return []Kind{
-		NotFetched, NotFollowed, UnknownKind, UnresolvedVariable, RepeatedKey, UnknownField,
+		NotFetched, NotFollowed, UnknownKind, UnresolvedVariable, UnknownValue, RepeatedKey, UnknownField,
 		OtherTool, NotInstalled, NotRead, NoNodes, NotListed,
 	}
 }
@@ -92,9 +94,23 @@ func (g Gap) Broken() bool { return g.Kind.Broken() }
 // Err returns the gap as an error that names its place.
 func (g Gap) Err() error { return &object.Error{File: g.File, Line: g.Line, Cause: g.Message} }
 
+// Error is a failure that knows what kind of gap it is, and what would close it.
+type Error struct {
+	Kind    Kind
+	Message string
+	Help    string
+}
+
+func (e *Error) Error() string { return e.Message }
+
 // FromError takes the place from the error if it has one, and else uses the given file.
+// An Error also overrides the kind and the help.
 func FromError(kind Kind, file string, err error, help string) Gap {
 	g := Gap{Kind: kind, File: file, Message: err.Error(), Help: help}
+	if known, ok := errors.AsType[*Error](err); ok {
+		g.Kind = known.Kind
+		g.Help = known.Help
+	}
 	if located, ok := errors.AsType[*object.Error](err); ok {
 		g.File = located.File
 		g.Line = located.Line

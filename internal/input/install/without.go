@@ -1,0 +1,43 @@
+package install
+
+import (
+	"slices"
+
+	"nodefit.dev/nodefit/internal/model/field"
+	"nodefit.dev/nodefit/internal/model/object"
+)
+
+// Drop takes out of an install the objects that its controller does not apply, such as test hooks.
+func (i *Install) Drop(isDropped func(*object.Object) bool) {
+	if i.Content == nil {
+		return
+	}
+	objects := slices.DeleteFunc(slices.Clone(i.Content.Objects()), isDropped)
+	i.Content = &filtered{Content: i.Content, objects: objects, isDropped: isDropped}
+}
+
+// filtered is content less some of its objects.
+type filtered struct {
+	Content
+	objects   []*object.Object
+	isDropped func(*object.Object) bool
+}
+
+// Objects implements Content.
+func (f *filtered) Objects() []*object.Object { return f.objects }
+
+// Serving implements Content.
+func (f *filtered) Serving(apiVersions []string) ([]*object.Object, error) {
+	objects, err := f.Content.Serving(apiVersions)
+	return slices.DeleteFunc(slices.Clone(objects), f.isDropped), err
+}
+
+// Place implements Tracer.
+func (f *filtered) Place(o *object.Object, path field.Path) (Place, bool) {
+	return f.Content.(Tracer).Place(o, path)
+}
+
+// Rewrites implements Tracer.
+func (f *filtered) Rewrites(edits []object.Edit) ([]Rewrite, error) {
+	return f.Content.(Tracer).Rewrites(edits)
+}
