@@ -168,7 +168,7 @@ func (r *reader) checkEverythingWasUsed(environments []*engine.Environment) erro
 		return nil
 	}
 	for _, env := range environments {
-		isChart := func(in *install.Install) bool { return in.Source.Kind == install.Chart }
+		isChart := func(in *install.Install) bool { return in.Source.Kind == install.Chart && in.Owner == nil }
 		// A path that could not be read may have been the chart.
 		if slices.ContainsFunc(env.Installs, isChart) || slices.ContainsFunc(env.Gaps, gap.Gap.Broken) {
 			return nil
@@ -308,7 +308,7 @@ func (r *reader) pick(p plan, common engine.Environment, alternatives []input.Al
 
 		wanted := len(r.environments) == 0
 		for _, name := range r.environments {
-			if name == env.Name || name == p.name || slices.Contains(alternative.Overlays, filepath.Clean(name)) {
+			if name == env.Name || name == p.name || slices.Contains(alternative.Paths, filepath.Clean(name)) {
 				r.matched[name] = true
 				wanted = true
 			}

@@ -10,6 +10,7 @@ import (
 	"nodefit.dev/nodefit/internal/engine"
 	"nodefit.dev/nodefit/internal/fix"
 	"nodefit.dev/nodefit/internal/input/files"
+	"nodefit.dev/nodefit/internal/input/install"
 	"nodefit.dev/nodefit/internal/report"
 )
 
@@ -19,9 +20,10 @@ func newFix() *cobra.Command {
 		Short: "Fix what a manifest can fix",
 		Long: `Fix what a manifest can fix. It prints a diff, and changes nothing without --write.
 
-A plain file is edited in place, a chart gets values, and a kustomization gets patches. With - the
-fixed manifests go to the standard output. Each fix is checked again in every environment, and
-dropped if it does not cure its finding or brings another.`,
+A plain file is edited in place, a chart gets values, and a kustomization gets patches. What Flux or
+Argo CD installs is fixed in the file that sets the value. With - the fixed manifests go to the
+standard output. Each fix is checked again in every environment, and dropped if it does not cure
+its finding or brings another.`,
 		Example: `  nodefit fix manifests/ --cluster cluster.yaml --write
   nodefit fix ./chart --values prod.yaml --platform gke-cos --unsafe
   kustomize build . | nodefit fix - --platform aks | kubectl apply -f -`,
@@ -38,11 +40,22 @@ dropped if it does not cure its finding or brings another.`,
 		}
 		// A file may be shared with an environment that --env leaves out.
 		flags.keepBystanders = !filters
-		environments, err := flags.load(cmd, paths)
+		read, err := flags.newReader(cmd, paths)
 		if err != nil {
 			return err
 		}
-		environments = slices.DeleteFunc(environments, func(env *engine.Environment) bool { return env.Audit })
+		load := func(drafts install.Drafts) ([]*engine.Environment, error) {
+			read.loader.SetDrafts(drafts)
+			environments, err := read.load(paths)
+			return slices.DeleteFunc(environments, func(env *engine.Environment) bool { return env.Audit }), err
+		}
+		// A filter passes on what it is given, and can change no other file.
+		read.loader.SkipOwners = filters
+		options.Reread = load
+		environments, err := load(nil)
+		if err != nil {
+			return err
+		}
 		if !slices.ContainsFunc(environments, isPicked) {
 			return errors.New("fix needs inputs; it never changes a cluster")
 		}
@@ -84,7 +97,7 @@ func printAndSave(cmd *cobra.Command, outcome *fix.Outcome, write bool) error {
 func save(outcome *fix.Outcome) {
 	for _, change := range outcome.Changes {
 		if err := files.Save(change.Path, change.Before, change.After); err != nil {
-			outcome.Withdraw(change.Install, err)
+			outcome.Withdraw(change, err)
 		}
 	}
 }

@@ -26,7 +26,14 @@ terminal, or to the file of --report.`,
 	fixes := addChoice(cmd, "fix", "", "fixes to make first", "none", "safe", "unsafe")
 	reportFile := cmd.Flags().String("report", "", "`file` for the report")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		environments, err := flags.load(cmd, []string{"-"})
+		paths := []string{"-"}
+		read, err := flags.newReader(cmd, paths)
+		if err != nil {
+			return err
+		}
+		// Helm installs only what is in the stream.
+		read.loader.SkipOwners = true
+		environments, err := read.load(paths)
 		if err != nil {
 			return err
 		}

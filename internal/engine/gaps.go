@@ -52,9 +52,11 @@ func (c *gapCollector) add(env *Environment, gaps []gap.Gap) {
 // gaps returns all that is not judged in the environment. The model is any one of its own.
 func (e *Environment) gaps(m *rule.Model) []gap.Gap {
 	gaps := e.targetGaps(m.Cluster)
+	owners := e.owners()
+	isFollowed := func(g gap.Gap) bool { return g.Kind == gap.NotFollowed && owners.wasFollowed(g.Object) }
 	for _, in := range e.Installs {
 		gaps = append(gaps, in.Gaps...)
-		gaps = append(gaps, objectGaps(in.Objects(), m)...)
+		gaps = append(gaps, slices.DeleteFunc(objectGaps(in.Objects(), m), isFollowed)...)
 	}
 	// In a cluster whose pods are all seen, it does not matter what made them.
 	if e.Audit && !m.Covers(object.KindPod) {

@@ -51,8 +51,9 @@ func Judge(env *Environment) *Judgement {
 			j.gaps = append(j.gaps, g)
 		}
 	}
+	owners := env.owners()
 	for _, o := range objects {
-		if o.HoldsPods {
+		if o.HoldsPods && !owners.wasRead(o.Ref) {
 			j.notChecked = append(j.notChecked, o)
 		}
 	}

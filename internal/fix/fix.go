@@ -20,6 +20,9 @@ type Options struct {
 	Unsafe bool
 	// ValuesFile defaults to the chart's last values file, or else to a new one.
 	ValuesFile string
+	// Reread returns the environments again, with drafts laid over the user's files.
+	// It is needed only if an object names an install.
+	Reread func(install.Drafts) ([]*engine.Environment, error)
 }
 
 // Status is what became of a finding.
@@ -42,12 +45,14 @@ type Attempt struct {
 	Status Status
 	// Reason says why a fix was dropped.
 	Reason string
+	// files are those that hold the fix of an install that an object names.
+	files []string
 }
 
 // Change is new content for one file.
 type Change struct {
 	install.Change
-	// Install is the one whose fixes the file holds, with those fixes made.
+	// Install is the one whose fixes the file holds, with those fixes made. It is nil if an object names that install.
 	Install *install.Install
 }
 
@@ -66,12 +71,14 @@ type Outcome struct {
 	ValuesFileIgnored bool
 }
 
-// Withdraw marks the fixes of an install as dropped, because its file could not be changed.
-func (o *Outcome) Withdraw(in *install.Install, why error) {
+// Withdraw marks the fixes of a change as dropped, because its file could not be changed.
+func (o *Outcome) Withdraw(change Change, why error) {
 	o.Failures = append(o.Failures, why)
 	for i := range o.Attempts {
 		a := &o.Attempts[i]
-		if a.Status == Fixed && a.Object.Origin.Install == in.ID {
+		isOfInstall := change.Install != nil && a.Object.Origin.Install == change.Install.ID
+		isInChange := isOfInstall || slices.Contains(a.files, change.Path)
+		if a.Status == Fixed && isInChange {
 			a.Status = Dropped
 			a.Reason = why.Error()
 		}
@@ -95,6 +102,13 @@ type fixer struct {
 	// dropped holds the reason for each fix that failed.
 	dropped map[fixKey]string
 	fixed   []Attempt
+
+	// drafts hold the fixes of the installs that objects name, and steered those installs as they were, by file.
+	drafts  install.Drafts
+	steered map[string][]*install.Install
+	ways    map[waysKey][]install.Rewrite
+	// failedWays holds why each of a fix's first ways failed.
+	failedWays map[fixKey][]error
 }
 
 // fixKey tells apart the fixes that one finding may have on different platforms.
@@ -103,10 +117,14 @@ type fixKey struct {
 	edits string
 }
 
-func keyOf(finding *engine.Finding) fixKey {
+func (f *fixer) keyOf(finding *engine.Finding) fixKey {
 	key := fixKey{Key: finding.Key()}
 	for _, edit := range finding.Fix.Edits {
-		key.edits += fmt.Sprintf("%s %v %s %s\n", edit.Object.Origin.Install, edit.Op, edit.Path, edit.Value)
+		id := edit.Object.Origin.Install
+		if in := f.installs[id]; in != nil && in.Owner != nil {
+			id = fmt.Sprint(nameOf(in), finding.Environments)
+		}
+		key.edits += fmt.Sprintf("%s %v %s %s\n", id, edit.Op, edit.Path, edit.Value)
 	}
 	return key
 }
@@ -114,27 +132,21 @@ func keyOf(finding *engine.Finding) fixKey {
 // Run fixes until nothing more can be fixed.
 func Run(environments []*engine.Environment, options Options) *Outcome {
 	f := &fixer{
-		Options:   options,
-		installs:  engine.Installs(environments...),
-		copies:    map[install.Source]int{},
-		builtInto: map[string][]*install.Install{},
-		picked:    map[string]bool{},
-		edited:    map[string]bool{},
-		dropped:   map[fixKey]string{},
-	}
-	for _, in := range f.installs {
-		if !in.Unpatched {
-			f.copies[identityOf(in.Source)]++
-		}
-		for _, identity := range in.Reads {
-			f.builtInto[identity] = append(f.builtInto[identity], in)
-		}
+		Options:    options,
+		picked:     map[string]bool{},
+		edited:     map[string]bool{},
+		dropped:    map[fixKey]string{},
+		steered:    map[string][]*install.Install{},
+		ways:       map[waysKey][]install.Rewrite{},
+		failedWays: map[fixKey][]error{},
 	}
 	for _, env := range environments {
 		f.picked[env.Name] = !env.Bystander
-		f.judgements = append(f.judgements, engine.Judge(env))
 	}
-	f.result = engine.Combine(f.judgements)
+	judgements := f.judgeChanged(environments)
+	f.adopt(judgements, engine.Combine(judgements))
+	// These come first, because reading the inputs again would lose the other fixes.
+	f.fixNamed()
 	// A fix that is kept removes a finding and adds none that matters, so this ends.
 	for {
 		batch := f.nextBatch()
@@ -142,6 +154,26 @@ func Run(environments []*engine.Environment, options Options) *Outcome {
 			return f.outcome()
 		}
 		f.try(batch)
+	}
+}
+
+// adopt takes environments as they were read.
+func (f *fixer) adopt(judgements []*engine.Judgement, result *engine.Result) {
+	f.judgements = judgements
+	f.result = result
+	f.installs = map[string]*install.Install{}
+	for _, j := range judgements {
+		maps.Copy(f.installs, engine.Installs(j.Environment))
+	}
+	f.copies = map[install.Source]int{}
+	f.builtInto = map[string][]*install.Install{}
+	for _, in := range f.installs {
+		if !in.Unpatched && in.Owner == nil {
+			f.copies[identityOf(in.Source)]++
+		}
+		for _, identity := range in.Reads {
+			f.builtInto[identity] = append(f.builtInto[identity], in)
+		}
 	}
 }
 
@@ -160,19 +192,21 @@ func (f *fixer) findings() []*engine.Finding {
 	})
 }
 
+// isWanted reports whether a finding has a fix that was asked for, and has not failed.
+func (f *fixer) isWanted(finding *engine.Finding) bool {
+	if !hasFix(finding) || f.dropped[f.keyOf(finding)] != "" {
+		return false
+	}
+	return f.Unsafe || finding.Fix.Unsafe == ""
+}
+
 // nextBatch returns fixes that touch different objects, so that they can be made and checked together.
 func (f *fixer) nextBatch() []*engine.Finding {
 	var batch []*engine.Finding
 	busy := map[*object.Object]bool{}
 	isBusy := func(edit object.Edit) bool { return busy[edit.Object] }
 	for _, finding := range f.findings() {
-		if !hasFix(finding) || f.dropped[keyOf(finding)] != "" {
-			continue
-		}
-		if finding.Fix.Unsafe != "" && !f.Unsafe {
-			continue
-		}
-		if slices.ContainsFunc(finding.Fix.Edits, isBusy) {
+		if !f.isWanted(finding) || f.isNamed(finding) || slices.ContainsFunc(finding.Fix.Edits, isBusy) {
 			continue
 		}
 		for _, edit := range finding.Fix.Edits {
@@ -189,7 +223,7 @@ func (f *fixer) try(batch []*engine.Finding) {
 	switch {
 	case err == nil:
 	case len(batch) == 1:
-		f.dropped[keyOf(batch[0])] = err.Error()
+		f.dropped[f.keyOf(batch[0])] = err.Error()
 	default:
 		f.try(batch[:len(batch)/2])
 	}
@@ -218,34 +252,48 @@ func (f *fixer) keep(batch []*engine.Finding) error {
 		f.installs[id] = in
 		f.edited[id] = true
 	}
-	// A template may add to the value that it is given, and the account must name what results.
 	actual := strings.NewReplacer(replacements...)
 	for _, finding := range batch {
-		made := *finding.Fix
-		made.Title = actual.Replace(made.Title)
-		made.Then = actual.Replace(made.Then)
-		finding.Fix = &made
-		f.fixed = append(f.fixed, Attempt{Finding: finding, Status: Fixed})
+		f.fixed = append(f.fixed, fixedAttempt(finding, actual, nil))
 	}
 	return nil
 }
 
-// apply returns the installs that the fixes change, by ID.
-func (f *fixer) apply(batch []*engine.Finding) (changed map[string]*install.Install, replacements []string, err error) {
+// fixedAttempt names what results, since a template may add to the value that it is given.
+func fixedAttempt(finding *engine.Finding, actual *strings.Replacer, files []string) Attempt {
+	made := *finding.Fix
+	made.Title = actual.Replace(made.Title)
+	made.Then = actual.Replace(made.Then)
+	finding.Fix = &made
+	return Attempt{Finding: finding, Status: Fixed, files: files}
+}
+
+// editsByInstall is in the order of the installs' IDs.
+func editsByInstall(findings []*engine.Finding) [][]object.Edit {
 	editsOf := map[string][]object.Edit{}
-	for _, finding := range batch {
+	for _, finding := range findings {
 		for _, edit := range finding.Fix.Edits {
 			id := edit.Object.Origin.Install
 			editsOf[id] = append(editsOf[id], edit)
 		}
 	}
-	changed = map[string]*install.Install{}
+	var groups [][]object.Edit
 	for _, id := range slices.Sorted(maps.Keys(editsOf)) {
+		groups = append(groups, editsOf[id])
+	}
+	return groups
+}
+
+// apply returns the installs that the fixes change, by ID.
+func (f *fixer) apply(batch []*engine.Finding) (changed map[string]*install.Install, replacements []string, err error) {
+	changed = map[string]*install.Install{}
+	for _, edits := range editsByInstall(batch) {
+		id := edits[0].Object.Origin.Install
 		in := f.installs[id]
 		if err := f.checkEditable(in); err != nil {
 			return nil, nil, err
 		}
-		applied, err := in.Content.Apply(editsOf[id])
+		applied, err := in.Content.Apply(edits)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -257,10 +305,12 @@ func (f *fixer) apply(batch []*engine.Finding) (changed map[string]*install.Inst
 	return changed, replacements, nil
 }
 
+var errIncomplete = errors.New("it would change an object that is in no complete install")
+
 // checkEditable refuses an edit that would also reach an install which is not checked again with it.
 func (f *fixer) checkEditable(in *install.Install) error {
 	if in == nil || in.Unpatched {
-		return errors.New("it would change an object that is in no complete install")
+		return errIncomplete
 	}
 	// Each release of a chart gets values of its own, but any other source has only one file to edit.
 	if in.Source.Kind == install.Chart {
@@ -298,7 +348,7 @@ func withInstalls(env *engine.Environment, changed map[string]*install.Install) 
 }
 
 func (f *fixer) outcome() *Outcome {
-	outcome := &Outcome{Attempts: f.fixed}
+	outcome := &Outcome{Attempts: f.fixed, Changes: f.draftedChanges()}
 	var all []*engine.Environment
 	var picked []*engine.Judgement
 	for _, j := range f.judgements {
@@ -321,14 +371,26 @@ func (f *fixer) outcome() *Outcome {
 		}
 		change, err := in.Content.Change(valuesFiles[id])
 		if err != nil {
-			outcome.Withdraw(in, err)
+			outcome.Withdraw(Change{Install: in}, err)
 			continue
 		}
 		if change != nil {
-			outcome.Changes = append(outcome.Changes, Change{Change: *change, Install: in})
+			outcome.add(Change{Change: *change, Install: in})
 		}
 	}
 	return outcome
+}
+
+// add lets a change take the place of a draft of the same file, which it was made on top of.
+func (o *Outcome) add(change Change) {
+	for i, drafted := range o.Changes {
+		if files.Identity(drafted.Path) == files.Identity(change.Path) {
+			o.Changes[i].After = change.After
+			o.Changes[i].Install = change.Install
+			return
+		}
+	}
+	o.Changes = append(o.Changes, change)
 }
 
 // attemptOf says why a finding is still there.
@@ -336,7 +398,7 @@ func (f *fixer) attemptOf(finding *engine.Finding) Attempt {
 	if !hasFix(finding) {
 		return Attempt{Finding: finding, Status: Advice}
 	}
-	if reason := f.dropped[keyOf(finding)]; reason != "" {
+	if reason := f.dropped[f.keyOf(finding)]; reason != "" {
 		return Attempt{Finding: finding, Status: Dropped, Reason: reason}
 	}
 	return Attempt{Finding: finding, Status: Withheld}

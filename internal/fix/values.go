@@ -65,7 +65,8 @@ func releasesOf(environments []*engine.Environment) []release {
 	seen := map[string]bool{}
 	for _, env := range environments {
 		for _, in := range env.Installs {
-			if in.Source.Kind == install.Chart && in.Content != nil && !seen[in.ID] {
+			isOwnChart := in.Source.Kind == install.Chart && in.Owner == nil
+			if isOwnChart && in.Content != nil && !seen[in.ID] {
 				seen[in.ID] = true
 				releases = append(releases, release{Install: in, environment: env.Name})
 			}

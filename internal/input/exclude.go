@@ -67,6 +67,23 @@ func (e excluder) excludes(path string) bool {
 	return false
 }
 
+// excludesWithin also asks about the folders that hold the path, as a walk would have. The path need not lie in the named folder.
+func (e excluder) excludesWithin(path string) bool {
+	if len(e.patterns) == 0 || !files.Exists(path) {
+		return false
+	}
+	named := files.Identity(e.folder)
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if _, holdsNamed := files.Within(named, files.Identity(path)); holdsNamed {
+			return false
+		}
+		if e.excludes(path) {
+			return true
+		}
+	}
+	return false
+}
+
 func isAbsolute(pattern string) bool {
 	return strings.HasPrefix(filepath.ToSlash(pattern), "/")
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"nodefit.dev/nodefit/internal/input/decode"
+	"nodefit.dev/nodefit/internal/input/follow"
 	"nodefit.dev/nodefit/internal/input/helm"
 	"nodefit.dev/nodefit/internal/input/install"
 	"nodefit.dev/nodefit/internal/input/kustomize"
@@ -96,9 +97,13 @@ func NothingFound(requests []Request, passedOver int) gap.Gap {
 type Loader struct {
 	// Stdin returns the standard input from its start.
 	Stdin func() io.Reader
+	// SkipOwners leaves what Flux, Argo CD and k3s objects install as gaps.
+	SkipOwners bool
 
-	graph  *kustomize.Graph
-	loaded map[installKey]*install.Install
+	drafts   install.Drafts
+	follower follow.Follower
+	graph    *kustomize.Graph
+	loaded   map[installKey]*install.Install
 	// copies counts the installs of each path.
 	copies map[string]int
 }
@@ -119,10 +124,14 @@ func (l *Loader) Load(requests ...Request) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	pass := &loading{Loader: l, set: set, installs: map[int][]*install.Install{}}
+	pass := &loading{Loader: l, set: set, installs: map[int][]*install.Install{}, tasks: map[*install.Install]task{}}
 	pass.run(candidates)
+	if !l.SkipOwners && slices.ContainsFunc(set.Installs, follow.HasOwners) {
+		pass.followOwners()
+	} else {
+		set.split(pass.built)
+	}
 	pass.noteSkipped(skipped, candidates)
-	set.split(pass.built)
 	return set, nil
 }
 
@@ -195,7 +204,7 @@ func distinctSources(all []candidate) []candidate {
 // install returns the candidate's install, and whether it has yet to be read.
 func (l *Loader) install(c candidate) (in *install.Install, isNew bool) {
 	r := c.request
-	in = &install.Install{Source: c.Source, Namespace: r.Namespace, Parent: c.parent, Unpatched: c.parent != nil}
+	in = &install.Install{Source: c.Source, Namespace: r.Namespace, Parent: c.parent, Unpatched: c.parent != nil, Drafts: l.drafts}
 	key := installKey{sourceKey: c.key(), settings: r.Namespace}
 	switch {
 	case c.Kind == install.Chart:

@@ -18,10 +18,10 @@ import (
 
 // Alternative is installs that are applied together.
 type Alternative struct {
-	// Name is that of the overlays' folders, such as prod. It is empty if the set has no overlays.
+	// Name is that of the overlays' or the entry point's folders, such as prod. It is empty if there is only one.
 	Name string
-	// Overlays are the paths of those folders.
-	Overlays []string
+	// Paths are those folders. --env takes them too.
+	Paths    []string
 	Installs []*install.Install
 }
 
@@ -39,13 +39,11 @@ type family []*kustomization
 // split fills in the alternatives, since no cluster gets two overlays of one base.
 // Overlays in folders of the same name go together, and all other installs go with each alternative.
 func (s *Set) split(built []*kustomization) {
-	rivals, neighbours := s.families(built)
-	names := nameOverlays(rivals)
+	names, rivals := s.overlayNames(built)
 	if len(names) == 0 {
 		s.Alternatives = []Alternative{{Installs: s.Installs}}
 		return
 	}
-	joinByName(names, neighbours)
 
 	byName := map[string]*Alternative{}
 	var all []*Alternative
@@ -58,7 +56,7 @@ func (s *Set) split(built []*kustomization) {
 			byName[name] = &Alternative{Name: name}
 			all = append(all, byName[name])
 		}
-		byName[name].Overlays = append(byName[name].Overlays, k.Source.Path)
+		byName[name].Paths = append(byName[name].Paths, k.Source.Path)
 	}
 	for _, in := range s.Installs {
 		owners := all
@@ -73,6 +71,14 @@ func (s *Set) split(built []*kustomization) {
 		s.Alternatives = append(s.Alternatives, *a)
 	}
 	s.noteUnpaired(rivals, names)
+}
+
+// overlayNames returns the alternative of each overlay, and the overlays of each base.
+func (s *Set) overlayNames(built []*kustomization) (map[*install.Install]string, []family) {
+	rivals, neighbours := s.families(built)
+	names := nameOverlays(rivals)
+	joinByName(names, neighbours)
+	return names, rivals
 }
 
 // families sorts the kustomizations that share something into rivals, which are versions of one thing,

@@ -22,6 +22,8 @@ type loading struct {
 	// installs are keyed by the position of the candidate that led to them, so that reports follow the inputs' order.
 	installs map[int][]*install.Install
 	built    []*kustomization
+	// tasks has the task that led to each install.
+	tasks map[*install.Install]task
 }
 
 // task is a candidate on the work list.
@@ -141,6 +143,7 @@ func (l *loading) loadRound(list []task) []task {
 
 func (l *loading) keep(t task, in *install.Install) {
 	l.installs[t.position] = append(l.installs[t.position], in)
+	l.tasks[in] = t
 }
 
 func (l *loading) loadChart(t task) {

@@ -2,12 +2,9 @@ package files
 
 import (
 	"bytes"
-	"maps"
-	"slices"
 
 	"nodefit.dev/nodefit/internal/input/decode"
 	"nodefit.dev/nodefit/internal/input/install"
-	"nodefit.dev/nodefit/internal/input/yamledit"
 	"nodefit.dev/nodefit/internal/model/field"
 	"nodefit.dev/nodefit/internal/model/object"
 )
@@ -37,7 +34,11 @@ func (f *File) Bytes() ([]byte, error) { return f.original.Encode(f.text) }
 
 // Apply implements install.Content. It changes only the documents that an edit names.
 func (f *File) Apply(edits []object.Edit) (install.Applied, error) {
-	text, err := f.edited(edits)
+	var textEdits []install.TextEdit
+	for _, edit := range edits {
+		textEdits = append(textEdits, install.TextEdit{Doc: edit.Object.Origin, Edit: edit.Edit})
+	}
+	text, err := install.EditText(f.text, textEdits)
 	if err != nil {
 		return install.Applied{}, err
 	}
@@ -51,36 +52,6 @@ func (f *File) Apply(edits []object.Edit) (install.Applied, error) {
 	}
 	next := &File{install: f.install, original: f.original, text: text, objects: decoded.Objects}
 	return install.Applied{Content: next}, nil
-}
-
-func (f *File) edited(edits []object.Edit) ([]byte, error) {
-	type document struct {
-		length int
-		edits  []field.Edit
-	}
-	byOffset := map[int]*document{}
-	for _, edit := range edits {
-		origin := edit.Object.Origin
-		if byOffset[origin.Offset] == nil {
-			byOffset[origin.Offset] = &document{length: len(origin.Text)}
-		}
-		doc := byOffset[origin.Offset]
-		edit.Path = origin.Prefix.To(edit.Path...)
-		doc.edits = append(doc.edits, edit.Edit)
-	}
-	var text []byte
-	copied := 0
-	for _, offset := range slices.Sorted(maps.Keys(byOffset)) {
-		end := offset + byOffset[offset].length
-		changed, err := yamledit.Apply(f.text[offset:end], byOffset[offset].edits)
-		if err != nil {
-			return nil, err
-		}
-		text = append(text, f.text[copied:offset]...)
-		text = append(text, changed...)
-		copied = end
-	}
-	return append(text, f.text[copied:]...), nil
 }
 
 // Place implements install.Tracer.

@@ -39,6 +39,10 @@ type Scope struct {
 	// Objects are those of the cluster that runs the controller, as their own installs apply them.
 	Objects
 	Checkouts *Checkouts
+	// NamedFolder is the folder that the user named, if one holds the input that led to the owner.
+	NamedFolder string
+	// Serial tells this scope's installs from those of any other.
+	Serial int
 
 	mutex    sync.Mutex
 	installs []*install.Install
@@ -51,7 +55,7 @@ func (s *Scope) NewInstall(kind install.Kind, path string) *install.Install {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	in := &install.Install{
-		ID:     fmt.Sprintf("%s > %s %d", s.Owner.Install.ID, s.Owner.Object.Long(), len(s.installs)),
+		ID:     fmt.Sprintf("%s#%d.%d", s.Owner.Object.Long(), s.Serial, len(s.installs)),
 		Source: install.Source{Kind: kind, Path: path},
 		Parent: s.Owner.Install,
 		Owner:  &s.Owner,

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"nodefit.dev/nodefit/internal/input/decode"
+	"nodefit.dev/nodefit/internal/model/object"
 )
 
 // Drafts are the files that fix has changed and not saved. Every reader of the user's files asks them first,
@@ -67,4 +68,31 @@ func (d Drafts) With(path string, text []byte) (Drafts, error) {
 	next[i].After = text
 	_, err := next[i].Before.Encode(text)
 	return next, err
+}
+
+// Edited returns the drafts with the edits made. Each edit's document must be from the present text of its file.
+func (d Drafts) Edited(edits []TextEdit) (Drafts, error) {
+	var paths []string
+	byPath := map[string][]TextEdit{}
+	for _, edit := range edits {
+		if byPath[edit.Doc.File] == nil {
+			paths = append(paths, edit.Doc.File)
+		}
+		byPath[edit.Doc.File] = append(byPath[edit.Doc.File], edit)
+	}
+	for _, path := range paths {
+		text, err := d.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		edited, err := EditText(text.UTF8, byPath[path])
+		if err != nil {
+			return nil, object.FileError(path, err)
+		}
+		d, err = d.With(path, edited)
+		if err != nil {
+			return nil, object.FileError(path, err)
+		}
+	}
+	return d, nil
 }

@@ -2,7 +2,9 @@ package install
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"nodefit.dev/nodefit/internal/input/decode"
@@ -65,4 +67,31 @@ func EditLastDocument(text []byte, edits []field.Edit) ([]byte, error) {
 		return nil, err
 	}
 	return slices.Concat(text[:last.Offset], edited, text[last.Offset+len(last.Text):]), nil
+}
+
+// EditText changes only the documents that an edit names.
+func EditText(text []byte, edits []TextEdit) ([]byte, error) {
+	documents := map[int][]byte{}
+	byOffset := map[int][]field.Edit{}
+	for _, edit := range edits {
+		documents[edit.Doc.Offset] = edit.Doc.Text
+		edit.Path = edit.Doc.Prefix.To(edit.Path...)
+		byOffset[edit.Doc.Offset] = append(byOffset[edit.Doc.Offset], edit.Edit)
+	}
+	var edited []byte
+	copied := 0
+	for _, offset := range slices.Sorted(maps.Keys(byOffset)) {
+		document := documents[offset]
+		if offset < copied || offset > len(text) || !bytes.HasPrefix(text[offset:], document) {
+			return nil, errors.New("another change has moved the text")
+		}
+		changed, err := yamledit.Apply(document, byOffset[offset])
+		if err != nil {
+			return nil, err
+		}
+		edited = append(edited, text[copied:offset]...)
+		edited = append(edited, changed...)
+		copied = offset + len(document)
+	}
+	return append(edited, text[copied:]...), nil
 }

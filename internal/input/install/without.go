@@ -12,8 +12,12 @@ func (i *Install) Drop(isDropped func(*object.Object) bool) {
 	if i.Content == nil {
 		return
 	}
-	objects := slices.DeleteFunc(slices.Clone(i.Content.Objects()), isDropped)
-	i.Content = &filtered{Content: i.Content, objects: objects, isDropped: isDropped}
+	i.Content = filter(i.Content, isDropped)
+}
+
+func filter(content Content, isDropped func(*object.Object) bool) Content {
+	objects := slices.DeleteFunc(slices.Clone(content.Objects()), isDropped)
+	return &filtered{Content: content, objects: objects, isDropped: isDropped}
 }
 
 // filtered is content less some of its objects.
@@ -30,6 +34,16 @@ func (f *filtered) Objects() []*object.Object { return f.objects }
 func (f *filtered) Serving(apiVersions []string) ([]*object.Object, error) {
 	objects, err := f.Content.Serving(apiVersions)
 	return slices.DeleteFunc(slices.Clone(objects), f.isDropped), err
+}
+
+// Apply implements Content.
+func (f *filtered) Apply(edits []object.Edit) (Applied, error) {
+	applied, err := f.Content.Apply(edits)
+	if err != nil {
+		return Applied{}, err
+	}
+	applied.Content = filter(applied.Content, f.isDropped)
+	return applied, nil
 }
 
 // Place implements Tracer.

@@ -10,11 +10,16 @@ import (
 // Map returns the results in the order of the items.
 // If work panics, Map panics in the caller's goroutine, where that can be recovered.
 func Map[Item, Result any](items []Item, work func(Item) Result) []Result {
+	return MapOn(runtime.GOMAXPROCS(0), items, work)
+}
+
+// MapOn is Map on a given number of goroutines, for work that also waits.
+func MapOn[Item, Result any](goroutines int, items []Item, work func(Item) Result) []Result {
 	results := make([]Result, len(items))
 	var taken atomic.Int64
 	var workers sync.WaitGroup
 	var fault atomic.Pointer[any]
-	for range min(runtime.GOMAXPROCS(0), len(items)) {
+	for range min(goroutines, len(items)) {
 		workers.Go(func() {
 			defer func() {
 				if recovered := recover(); recovered != nil {
