@@ -157,7 +157,7 @@ func (l *loading) loadChart(t task) {
 func (l *loading) loadKustomization(t task) *install.Install {
 	in, isNew := l.install(t.candidate)
 	if isNew {
-		kustomize.Load(in, t.request.AllowRemote)
+		kustomize.Load(in, kustomize.Options{AllowRemote: t.request.AllowRemote, Helm: t.request.Helm})
 	}
 	claim(l.claimed, in.Reads)
 	l.listed[part{position: t.position, identity: t.identity}] = true

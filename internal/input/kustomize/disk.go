@@ -1,204 +1,264 @@
 package kustomize
 
 import (
+	"crypto/rand"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
-	"sigs.k8s.io/kustomize/api/types"
-	"sigs.k8s.io/kustomize/kyaml/filesys"
-	"sigs.k8s.io/yaml"
-
 	"nodefit.dev/nodefit/internal/input/decode"
 	"nodefit.dev/nodefit/internal/input/files"
+	"nodefit.dev/nodefit/internal/input/install"
 	"nodefit.dev/nodefit/internal/input/render"
-	"nodefit.dev/nodefit/internal/model/gap"
+	"nodefit.dev/nodefit/internal/input/tree"
 	"nodefit.dev/nodefit/internal/model/object"
-	"nodefit.dev/nodefit/internal/text/redact"
 )
 
-// guardedDisk checks each file before Kustomize sees it, and takes out of kustomizations what must not be run or fetched.
-type guardedDisk struct {
-	filesys.FileSystem
-	// root is the identity of the kustomization file that is being built, and patches are added to it.
-	root        string
-	patches     []types.Patch
+// virtual is in every path that is not on the real disk. No input can guess it, so none gets from one tree to another.
+var virtual = "nodefit" + rand.Text()
+
+// disk is the files of one build, under the absolute paths that Kustomize needs.
+type disk struct {
+	// confined keeps the build off the real disk, but for what Kustomize clones under allowRemote.
+	confined    bool
 	allowRemote bool
+	drafts      install.Drafts
+	// volume is the drive of the virtual paths on Windows, where a relative path cannot lead to another.
+	volume string
 
-	// A build that passes its time limit goes on in the background, so what it records is locked.
-	mutex   sync.Mutex
-	read    []string
-	leftOut []gap.Gap
-	refusal error
+	// A build that passes its time limit goes on in the background, so all below is locked.
+	mutex    sync.Mutex
+	mounts   []mount
+	attached map[string]attachment
+	texts    map[string]decode.Text
+	read     []string
 }
 
-// outcome returns what has been recorded, and the first file that was refused.
-func (d *guardedDisk) outcome() (output, error) {
+// mount is a tree under a virtual path.
+type mount struct {
+	root string
+	tree tree.Tree
+}
+
+// attachment is a file that lies in a kustomization's folder for Kustomize alone, such as a download.
+type attachment struct {
+	shown string
+	data  []byte
+}
+
+// mount returns the path of a tree's root.
+func (d *disk) mount(t tree.Tree) string {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
-	return output{read: slices.Clone(d.read), leftOut: slices.Clone(d.leftOut)}, d.refusal
+	root := filepath.Join(d.volume+string(filepath.Separator), virtual, strconv.Itoa(len(d.mounts)))
+	d.mounts = append(d.mounts, mount{root: root, tree: t})
+	return root
 }
 
-// ReadFile implements filesys.FileSystem.
-func (d *guardedDisk) ReadFile(path string) ([]byte, error) {
-	isKustomization := hasFileName(path)
-	isYAML := isKustomization || slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(path))
-	if !isYAML || !files.Exists(path) {
-		return d.FileSystem.ReadFile(path)
-	}
+// attach returns the name by which a kustomization in dir can load the data. The name ends in base.
+func (d *disk) attach(dir, base string, a attachment) string {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
-	d.read = append(d.read, files.Identity(path))
-	data, err := d.readYAML(path)
-	if err == nil && isKustomization {
-		data, err = d.rewrite(shownPath(path), data)
+	if d.attached == nil {
+		d.attached = map[string]attachment{}
 	}
-	if err != nil && d.refusal == nil {
-		d.refusal = err
-	}
-	return data, err
+	name := filepath.Join(virtual+"-"+strconv.Itoa(len(d.attached)), base)
+	d.attached[filepath.Join(dir, name)] = a
+	return name
 }
 
-var (
-	// builtinURL finds an address in the configuration of a built-in transformer or generator.
-	builtinURL = regexp.MustCompile(`(?m)^\s*(?:-|(?:- )?\w*[pP]ath:)\s*["']?(?:[\w.-]+=)?(https?://\S+)`)
-	// remoteName mirrors the names that Kustomize's loader fetches. Check it against api/internal/git on each upgrade.
-	remoteName     = regexp.MustCompile(`(?i)^(?:[a-z+]+://|git::|[\w-]+@|github\.com[/:])[^\n]*$`)
-	builtinVersion = regexp.MustCompile(`apiVersion"?: *["']?builtin\b`)
-)
-
-func (d *guardedDisk) readYAML(path string) ([]byte, error) {
-	shown := shownPath(path)
-	text, err := decode.ReadFile(shown)
-	if err != nil {
-		return nil, err
-	}
-	if err := render.CheckAliases(shown, text.UTF8); err != nil {
-		return nil, err
-	}
-	if d.allowRemote || !builtinVersion.Match(text.UTF8) {
-		return text.UTF8, nil
-	}
-	if match := builtinURL.FindSubmatch(text.UTF8); match != nil {
-		return nil, d.refuseRemote(shown, string(match[1]))
-	}
-	return text.UTF8, nil
+func (d *disk) attachmentAt(path string) (attachment, bool) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	a, found := d.attached[path]
+	return a, found
 }
 
-// rewrite returns the kustomization that is really built.
-func (d *guardedDisk) rewrite(file string, text []byte) ([]byte, error) {
-	k, err := parse(file, text)
+// mountOf returns the mount that holds a path, and the path's name in its tree.
+func (d *disk) mountOf(path string) (m mount, name string, found bool) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	for _, m := range d.mounts {
+		if relative, inside := files.Within(path, m.root); inside {
+			return m, filepath.ToSlash(relative), true
+		}
+	}
+	return mount{}, "", false
+}
+
+// isReal reports whether a path that is in no mount may be looked up on the real disk.
+func (d *disk) isReal(path string) bool { return !d.confined || d.isClone(path) }
+
+// isClone is true of the temporary folders into which Kustomize clones.
+func (d *disk) isClone(path string) bool {
+	return d.allowRemote && strings.HasPrefix(path, filepath.Join(files.Identity(os.TempDir()), "kustomize-"))
+}
+
+func outside(path string) error { return &fs.PathError{Op: "open", Path: path, Err: tree.ErrOutside} }
+
+// isDir fails if there is nothing at the path.
+func (d *disk) isDir(path string) (bool, error) {
+	if _, found := d.attachmentAt(path); found {
+		return false, nil
+	}
+	info, err := d.stat(path)
 	if err != nil {
-		return nil, err
+		return false, err
 	}
-	whole := len(d.leftOut)
-	k.Resources = d.withoutRemote(file, k.Resources)
-	k.Components = d.withoutRemote(file, k.Components)
-	for _, name := range slices.Concat(k.Resources, k.Components) {
-		// Kustomize's own message tells of trying it as a file, as a folder and as an address.
-		if !remoteName.MatchString(name) && !filepath.IsAbs(name) && !files.Exists(resolve(filepath.Dir(file), name)) {
-			return nil, &object.Error{File: file, Cause: "it names " + name + ", which does not exist"}
-		}
+	return info.IsDir(), nil
+}
+
+func (d *disk) stat(path string) (fs.FileInfo, error) {
+	if m, name, found := d.mountOf(path); found {
+		return m.tree.Stat(name)
 	}
-	k.Generators = d.withoutPlugins(file, k.Generators)
-	k.Transformers = d.withoutPlugins(file, k.Transformers)
-	k.Validators = d.withoutPlugins(file, k.Validators)
-	d.removeCharts(file, k)
-	// Any other field changes the objects that are left, so they cannot be judged without it.
-	for _, name := range otherReferences(k) {
-		if d.mustNotFetch(file, name) {
-			return nil, d.refuseRemote(file, name)
-		}
+	if !d.isReal(path) {
+		return nil, outside(path)
 	}
-	isRoot := files.Identity(file) == d.root
-	if !isRoot && len(d.leftOut) == whole {
+	return os.Stat(path)
+}
+
+func (d *disk) exists(path string) bool {
+	_, err := d.isDir(path)
+	return err == nil
+}
+
+// followLinks returns the path that Kustomize takes a file or folder to have, from which .. leads on.
+func (d *disk) followLinks(path string) string {
+	m, name, found := d.mountOf(path)
+	if !found {
+		return files.Identity(path)
+	}
+	link := m.tree.File(name)
+	if link.Fetched {
+		return path
+	}
+	target := files.Identity(link.Path)
+	relative, inside := files.Within(target, files.Identity(m.tree.File(".").Path))
+	if !inside || filepath.ToSlash(relative) == name {
+		return path
+	}
+	// A tree that is put together from others has its files under other names.
+	if files.Identity(m.tree.File(filepath.ToSlash(relative)).Path) != target {
+		return path
+	}
+	return filepath.Join(m.root, relative)
+}
+
+// shown returns a path as the user knows it.
+func (d *disk) shown(path string) tree.File {
+	if a, found := d.attachmentAt(path); found {
+		return tree.File{Path: a.shown, Fetched: true}
+	}
+	if m, name, found := d.mountOf(path); found {
+		return m.tree.File(name)
+	}
+	return tree.File{Path: shownPath(path), Fetched: d.isClone(path)}
+}
+
+// bytes returns a file as it is.
+func (d *disk) bytes(path string) ([]byte, error) {
+	if a, found := d.attachmentAt(path); found {
+		return a.data, nil
+	}
+	if m, name, found := d.mountOf(path); found {
+		return m.tree.ReadFile(name)
+	}
+	if !d.isReal(path) {
+		return nil, outside(path)
+	}
+	if draft, found := d.drafts.Of(path); found {
+		return draft.After, nil
+	}
+	return decode.InputBytes(shownPath(path), nil)
+}
+
+// text decodes a YAML file, and refuses one whose aliases explode. Each file is read once.
+func (d *disk) text(path string) (decode.Text, error) {
+	d.mutex.Lock()
+	text, known := d.texts[path]
+	d.mutex.Unlock()
+	if known {
 		return text, nil
 	}
-	// This also keeps a kustomization that has lost all its resources from being refused as empty.
-	k.BuildMetadata = append(k.BuildMetadata, types.OriginAnnotations)
-	if isRoot {
-		k.Patches = append(k.Patches, d.patches...)
+	file := d.shown(path)
+	data, err := d.bytes(path)
+	if failure, ok := err.(*fs.PathError); ok { //nolint:errorlint // any other error already names its file
+		err = object.FileError(file.Path, failure)
 	}
-	return yaml.Marshal(k)
+	if err != nil {
+		return decode.Text{}, err
+	}
+	if !file.Fetched {
+		d.noteRead(files.Identity(file.Path))
+	}
+	text, err = decode.TextOf(file.Path, data)
+	if err != nil {
+		return decode.Text{}, err
+	}
+	if err := render.CheckAliases(file.Path, text.UTF8); err != nil {
+		return decode.Text{}, err
+	}
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if d.texts == nil {
+		d.texts = map[string]decode.Text{}
+	}
+	d.texts[path] = text
+	return text, nil
 }
 
-func (d *guardedDisk) mustNotFetch(file, name string) bool {
-	if d.allowRemote || !remoteName.MatchString(name) {
-		return false
-	}
-	// github.com/org/repo is a folder if there is one of that name.
-	return strings.Contains(name, ":") || !files.Exists(resolve(filepath.Dir(file), name))
+func (d *disk) noteRead(identities ...string) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	d.read = append(d.read, identities...)
 }
 
-func (d *guardedDisk) withoutRemote(file string, names []string) []string {
-	var kept []string
-	for _, name := range names {
-		if d.mustNotFetch(file, name) {
-			d.leaveOut(remoteGap(file, name))
-		} else {
-			kept = append(kept, name)
+// reads returns the identities of the user's YAML files that have been read.
+func (d *disk) reads() []string {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	return slices.Clone(d.read)
+}
+
+// virtualPath matches a word of a message that holds a virtual path, whole or relative.
+var virtualPath = regexp.MustCompile(`[^\s'"\x60=\[(]*` + virtual + `[^\s'"\x60:,\])]*`)
+
+// withShownPaths takes the virtual paths out of one of Kustomize's messages.
+func (d *disk) withShownPaths(message string) string {
+	return virtualPath.ReplaceAllStringFunc(message, func(word string) string {
+		// Quoting a message puts a backslash before the quotes in it.
+		path := strings.TrimRight(word, `\`)
+		return d.shownVirtual(path) + word[len(path):]
+	})
+}
+
+func (d *disk) shownVirtual(path string) string {
+	fromToken := path[strings.LastIndex(path, virtual):]
+	if shown, found := d.shownAttachment(fromToken); found {
+		return shown
+	}
+	if m, name, found := d.mountOf(filepath.Join(d.volume+string(filepath.Separator), fromToken)); found {
+		return m.tree.File(name).Path
+	}
+	return ".." + strings.TrimPrefix(fromToken, virtual)
+}
+
+func (d *disk) shownAttachment(name string) (string, bool) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	for path, a := range d.attached {
+		if strings.HasSuffix(path, name) {
+			return a.shown, true
 		}
 	}
-	return kept
+	return "", false
 }
-
-func (d *guardedDisk) refuseRemote(file, name string) error {
-	g := remoteGap(file, name)
-	d.leaveOut(g)
-	return &object.Error{File: file, Cause: g.Message}
-}
-
-func remoteGap(file, name string) gap.Gap {
-	return gap.Gap{
-		Kind:    gap.NotFetched,
-		File:    file,
-		Message: redact.URL(name) + " is remote",
-		Help:    "pass --allow-remote to fetch it",
-	}
-}
-
-// withoutPlugins keeps the generators or transformers that are built into Kustomize.
-func (d *guardedDisk) withoutPlugins(file string, entries []string) []string {
-	var kept []string
-	for _, entry := range entries {
-		// An entry is a configuration itself, or names a file or a folder of them.
-		configuration := []byte(entry)
-		name := "an inline entry"
-		if !strings.Contains(entry, "\n") {
-			text, _ := decode.ReadFile(filepath.Join(filepath.Dir(file), entry)) // Kustomize reports what it cannot read
-			configuration = text.UTF8
-			name = entry
-		}
-		if len(configuration) == 0 || builtinVersion.Match(configuration) {
-			kept = append(kept, entry)
-			continue
-		}
-		d.leaveOut(gap.Gap{
-			Kind:    gap.OtherTool,
-			File:    file,
-			Message: name + " configures a Kustomize plugin, which nodefit does not run",
-			Help:    "run: kustomize build --enable-alpha-plugins --enable-exec DIR | nodefit check -",
-		})
-	}
-	return kept
-}
-
-func (d *guardedDisk) removeCharts(file string, k *types.Kustomization) {
-	for _, chart := range k.HelmCharts {
-		d.leaveOut(gap.Gap{
-			Kind:    gap.NotFollowed,
-			File:    file,
-			Message: "chart " + chart.Name + " under helmCharts is not rendered",
-			Help:    "have Kustomize render its helmCharts, and pipe the output to: nodefit check -",
-		})
-	}
-	k.HelmCharts = nil
-	k.HelmGlobals = nil
-}
-
-func (d *guardedDisk) leaveOut(g gap.Gap) { d.leftOut = append(d.leftOut, g) }
 
 // shownPath shortens one of Kustomize's absolute paths for a message.
 func shownPath(path string) string {

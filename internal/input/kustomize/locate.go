@@ -11,7 +11,7 @@ import (
 )
 
 // Locate implements install.Content. A field is found in its source file, unless a patch has changed it since.
-func (k *Kustomization) Locate(queries []install.Query) []install.Location {
+func (c *content) Locate(queries []install.Query) []install.Location {
 	sources := map[string][]*object.Object{}
 	locators := map[*object.Object]func(field.Path) yamledit.Spot{}
 	locations := install.LocateInText(queries)

@@ -39,14 +39,17 @@ func (k *Kustomization) Apply(edits []object.Edit) (install.Applied, error) {
 	if _, err := next.patchedText(); err != nil {
 		return install.Applied{}, err
 	}
-	built, err := k.build(next.patches)
+	p, err := planFolder(k.plan.install, k.plan.spec.Options, next.patches)
 	if err != nil {
 		return install.Applied{}, err
 	}
-	if len(built.objects) < len(k.objects) && len(built.malformed) > 0 {
-		return install.Applied{}, built.malformed[0]
+	next.content, err = newContent(p)
+	if err != nil {
+		return install.Applied{}, err
 	}
-	next.objects = built.objects
+	if len(next.objects) < len(k.objects) && len(next.gaps) > 0 {
+		return install.Applied{}, next.gaps[0].Err()
+	}
 	return install.Applied{Content: &next}, nil
 }
 
@@ -65,8 +68,8 @@ func (k *Kustomization) selectorOf(o *object.Object, own *types.Kustomization) *
 	return selector
 }
 
-// operation is one step of an RFC 6902 patch.
-type operation struct {
+// jsonOperation is one step of an RFC 6902 patch.
+type jsonOperation struct {
 	Op    string     `json:"op"`
 	Path  string     `json:"path"`
 	Value field.Tree `json:"value,omitempty"`
@@ -81,7 +84,7 @@ func jsonPatch(o *object.Object, edits []field.Edit) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	var operations []operation
+	var operations []jsonOperation
 	for _, edit := range field.Ordered(edits) {
 		edited, err := edit.On(tree)
 		if err != nil {
@@ -94,22 +97,22 @@ func jsonPatch(o *object.Object, edits []field.Edit) (string, error) {
 	return string(text), err
 }
 
-func operationOf(edit field.Edit, before, after field.Tree) operation {
+func operationOf(edit field.Edit, before, after field.Tree) jsonOperation {
 	if edit.Op == field.OpDelete {
-		return operation{Op: "remove", Path: pointerOf(edit.Path)}
+		return jsonOperation{Op: "remove", Path: pointerOf(edit.Path)}
 	}
 	// RFC 6902 does not create missing parents, so the first missing one is added whole.
 	for i := range edit.Path {
 		parent := edit.Path[:i+1]
 		if existing, _ := field.Get(before, parent); existing == nil {
 			value, _ := field.Get(after, parent)
-			return operation{Op: "add", Path: pointerOf(parent), Value: value}
+			return jsonOperation{Op: "add", Path: pointerOf(parent), Value: value}
 		}
 	}
 	if edit.Op == field.OpAppend {
-		return operation{Op: "add", Path: pointerOf(edit.Path.To("-")), Value: edit.Value}
+		return jsonOperation{Op: "add", Path: pointerOf(edit.Path.To("-")), Value: edit.Value}
 	}
-	return operation{Op: "replace", Path: pointerOf(edit.Path), Value: edit.Value}
+	return jsonOperation{Op: "replace", Path: pointerOf(edit.Path), Value: edit.Value}
 }
 
 var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
@@ -135,7 +138,7 @@ func (k *Kustomization) Change(string) (*install.Change, error) {
 		Path:           k.file,
 		Before:         k.text,
 		After:          after,
-		Steers:         k.install.Source.Path,
+		Steers:         k.plan.install.Source.Path,
 		RenderedBefore: install.Join(k.original),
 		RenderedAfter:  install.Join(k.objects),
 	}, nil

@@ -1,8 +1,8 @@
 package kustomize
 
 import (
+	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/api/types"
@@ -92,17 +92,52 @@ func parse(file string, text []byte) (*types.Kustomization, error) {
 
 // otherReferences lists every field that Kustomize may load from, besides the resources and the components.
 func otherReferences(k *types.Kustomization) []string {
-	names := slices.Concat(k.Crds, k.Configurations, k.Generators, k.Transformers, k.Validators)
-	names = append(names, k.OpenAPI["path"])
-	for _, patch := range slices.Concat(k.Patches, k.PatchesJson6902) { //nolint:staticcheck // users' files still have it
-		names = append(names, patch.Path)
+	var names []string
+	mapOtherReferences(k, func(name string) string {
+		names = append(names, name)
+		return name
+	})
+	return names
+}
+
+// mapOtherReferences replaces each of those fields that is set.
+func mapOtherReferences(k *types.Kustomization, replace func(name string) string) {
+	update := func(name *string) {
+		if *name != "" {
+			*name = replace(*name)
+		}
 	}
-	for _, patch := range k.PatchesStrategicMerge { //nolint:staticcheck // users' files still have it
-		names = append(names, string(patch))
+	lists := [][]string{k.Crds, k.Configurations, k.Generators, k.Transformers, k.Validators}
+	for _, sources := range generatorSources(k) {
+		lists = append(lists, sources.EnvSources)
+		for i, entry := range sources.FileSources {
+			_, name := splitFileSource(entry)
+			sources.FileSources[i] = strings.TrimSuffix(entry, name) + replace(name)
+		}
 	}
-	for _, replacement := range k.Replacements {
-		names = append(names, replacement.Path)
+	for _, names := range lists {
+		for i := range names {
+			update(&names[i])
+		}
 	}
+	if name := k.OpenAPI["path"]; name != "" {
+		k.OpenAPI["path"] = replace(name)
+	}
+	for _, patches := range [][]types.Patch{k.Patches, k.PatchesJson6902} { //nolint:staticcheck // users' files still have it
+		for i := range patches {
+			update(&patches[i].Path)
+		}
+	}
+	merges := k.PatchesStrategicMerge //nolint:staticcheck // users' files still have it
+	for i := range merges {
+		update((*string)(&merges[i]))
+	}
+	for i := range k.Replacements {
+		update(&k.Replacements[i].Path)
+	}
+}
+
+func generatorSources(k *types.Kustomization) []types.KvPairSources {
 	var sources []types.KvPairSources
 	for _, generator := range k.ConfigMapGenerator {
 		sources = append(sources, generator.KvPairSources)
@@ -110,12 +145,13 @@ func otherReferences(k *types.Kustomization) []string {
 	for _, generator := range k.SecretGenerator {
 		sources = append(sources, generator.KvPairSources)
 	}
-	for _, source := range sources {
-		for _, entry := range slices.Concat(source.FileSources, source.EnvSources) {
-			// An entry is a path, or key=path.
-			_, afterKey, _ := strings.Cut(entry, "=")
-			names = append(names, entry, afterKey)
-		}
+	return sources
+}
+
+// splitFileSource reads one of a generator's files, which is a path or key=path.
+func splitFileSource(entry string) (key, name string) {
+	if key, name, found := strings.Cut(entry, "="); found {
+		return key, name
 	}
-	return names
+	return path.Base(entry), entry
 }
