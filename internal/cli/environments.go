@@ -57,6 +57,10 @@ func (r *requestFlags) newReader(cmd *cobra.Command, paths []string) (*reader, e
 	if err != nil {
 		return nil, err
 	}
+	r.cache, err = r.fetch.open(cmd)
+	if err != nil {
+		return nil, err
+	}
 	stdin := replayable(cmd.InOrStdin())
 	return &reader{
 		requestFlags: r,

@@ -14,6 +14,7 @@ import (
 	"nodefit.dev/nodefit/internal/cli/config"
 	"nodefit.dev/nodefit/internal/engine"
 	"nodefit.dev/nodefit/internal/input"
+	"nodefit.dev/nodefit/internal/input/cache"
 	"nodefit.dev/nodefit/internal/input/helm"
 	"nodefit.dev/nodefit/internal/model/facts"
 )
@@ -34,6 +35,9 @@ type requestFlags struct {
 	// keepBystanders also loads the environments that --env leaves out.
 	keepBystanders bool
 	kube           *kubeFlags
+	fetch          *fetchFlags
+	// cache is opened once the flags are read, and serves the whole run.
+	cache *cache.Cache
 }
 
 var services = []string{string(facts.CloudController), string(facts.CNI), string(facts.DNS)}
@@ -66,6 +70,7 @@ func addRequestFlags(cmd *cobra.Command) *requestFlags {
 	flags.StringSliceVar(&s.APIVersions, "api-versions", nil, "more API versions that charts see")
 	flags.BoolVar(&r.validateValues, "validate-values", false, "apply values.schema.json, which may fetch its references")
 
+	r.fetch = addFetchFlags(cmd)
 	flags.BoolVar(&r.allowRemote, "allow-remote", false, "let kustomizations fetch remote resources")
 	flags.StringArrayVar(&s.Exclude, "exclude", nil, "`pattern` of files and folders to leave out of a folder; ** crosses folders")
 	flags.StringVar(&r.configFile, "config", "", "settings `file`, or none (default the nearest .nodefit.yaml)")
@@ -150,6 +155,7 @@ func (r *requestFlags) request(p plan, release config.Release, capabilities helm
 			Overrides:      release.Overrides(),
 			Capabilities:   capabilities,
 			ValidateSchema: r.validateValues,
+			Cache:          r.cache,
 		},
 	}
 }

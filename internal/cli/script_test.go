@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"nodefit.dev/nodefit/test/remote"
 )
 
 func TestMain(m *testing.M) {
@@ -14,7 +16,8 @@ func TestMain(m *testing.M) {
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script", RequireExplicitExec: true, UpdateScripts: os.Getenv("UPDATE") != "",
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Setup: remote.Setup,
+		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "serve": remote.Serve},
 	})
 }
 

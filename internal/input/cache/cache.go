@@ -3,10 +3,106 @@
 // Every method blocks, and is safe to call from many goroutines. Every error is a *gap.Error.
 package cache
 
-import "nodefit.dev/nodefit/internal/model/gap"
+import (
+	"crypto/tls"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/google/go-containerregistry/pkg/authn"
+
+	"nodefit.dev/nodefit/internal/input/cache/download"
+	"nodefit.dev/nodefit/internal/input/cache/login"
+	"nodefit.dev/nodefit/internal/input/cache/store"
+)
+
+// Options say where the cache is, and how it is filled.
+type Options struct {
+	// Dir is made by the first download. With none, the cache is empty and cannot be filled.
+	Dir string
+	// Fetch allows the network.
+	Fetch   bool
+	Mirrors download.Mirrors
+	// Timeout is how long a server may be silent. Zero means download.DefaultTimeout.
+	Timeout   time.Duration
+	UserAgent string
+	// Progress is a terminal, or nil.
+	Progress io.Writer
+	// Warn, which may be nil, is told of what did not stop a download, one call at a time.
+	Warn func(message string)
+}
 
 // Cache is the cache folder, and the permission to add to it. A nil Cache holds nothing and fetches nothing.
-type Cache struct{}
+// It is made for one run: it asks a server each question once, and keeps the answer.
+type Cache struct {
+	options      Options
+	store        *store.Store
+	client       *download.Client
+	repositories func() login.Repositories
+
+	items     flights[Item]
+	downloads flights[store.Ref]
+	indexes   flights[*index]
+	tags      flights[[]string]
+	gitRefs   flights[map[string]string]
+	logins    flights[authn.Authenticator]
+}
+
+// New touches neither the disk nor the network.
+func New(options Options) *Cache {
+	c := &Cache{options: options, store: store.New(options.Dir)}
+	c.repositories = sync.OnceValue(c.readRepositories)
+	c.client = download.NewClient(download.Options{
+		Mirrors:   options.Mirrors,
+		Timeout:   options.Timeout,
+		UserAgent: options.UserAgent,
+		Progress:  options.Progress,
+		TLS:       func(server *url.URL) (*tls.Config, error) { return c.repositories().TLS(server) },
+	})
+	return c
+}
+
+// DefaultDir is $NODEFIT_CACHE, or nodefit in the user's cache folder. It is empty if there is neither.
+func DefaultDir() string {
+	dir := os.Getenv("NODEFIT_CACHE")
+	if dir == "" {
+		parent, err := os.UserCacheDir()
+		if err != nil {
+			return ""
+		}
+		dir = filepath.Join(parent, "nodefit")
+	}
+	absolute, err := filepath.Abs(dir)
+	if err != nil {
+		return ""
+	}
+	return absolute
+}
+
+func (c *Cache) orEmpty() *Cache {
+	if c == nil {
+		return New(Options{})
+	}
+	return c
+}
+
+func (c *Cache) readRepositories() login.Repositories {
+	repositories, err := login.ReadRepositories()
+	if err != nil {
+		c.warn("going on without the logins of helm repo add: %v", err)
+	}
+	return repositories
+}
+
+func (c *Cache) warn(format string, args ...any) {
+	if c.options.Warn != nil {
+		c.client.WithoutProgress(func() { c.options.Warn(fmt.Sprintf(format, args...)) })
+	}
+}
 
 // ChartRef names a chart in a repository.
 type ChartRef struct {
@@ -50,23 +146,4 @@ type Item struct {
 	Address string
 	// Revision is the commit, or the digest of an OCI manifest or of a file.
 	Revision string
-}
-
-// Chart returns a packed chart.
-func (c *Cache) Chart(ref ChartRef) (Item, error) { return notCached(ref.Repository + "/" + ref.Name) }
-
-// Layer returns one layer of an artifact as it was pushed, such as a packed chart.
-func (c *Cache) Layer(ref OCIRef) (Item, error) { return notCached(ref.URL) }
-
-// Unpacked returns the folder that such a layer holds.
-func (c *Cache) Unpacked(ref OCIRef) (Item, error) { return notCached(ref.URL) }
-
-// Git returns the folder of a commit's files.
-func (c *Cache) Git(ref GitRef) (Item, error) { return notCached(ref.URL) }
-
-// File returns the file at an http or https URL.
-func (c *Cache) File(url string) (Item, error) { return notCached(url) }
-
-func notCached(address string) (Item, error) {
-	return Item{}, &gap.Error{Kind: gap.NotFetched, Message: address + " is not in the cache", Help: "pass --fetch to download it"}
 }

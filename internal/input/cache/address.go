@@ -1,0 +1,66 @@
+package cache
+
+import (
+	"net/url"
+	"strings"
+
+	"nodefit.dev/nodefit/internal/input/cache/download"
+	"nodefit.dev/nodefit/internal/input/cache/failure"
+	"nodefit.dev/nodefit/internal/text/redact"
+)
+
+// parseURL drops the parser's error, which quotes the URL.
+func parseURL(text string) (*url.URL, error) {
+	u, err := url.Parse(strings.TrimSpace(text))
+	if err != nil || u.Hostname() == "" {
+		return nil, failure.New(failure.BadReference, "it is not a valid URL")
+	}
+	u.Fragment = ""
+	return u, nil
+}
+
+func parseHTTP(text string) (*url.URL, error) {
+	u, err := parseURL(text)
+	if err != nil {
+		return nil, err
+	}
+	if !download.IsHTTP(u) {
+		return nil, failure.New(failure.BadReference, "%s:// is not supported", u.Scheme)
+	}
+	return u, nil
+}
+
+// badAddress is the error of an address that may not even parse, so that any @ may end a password.
+func badAddress(text string, err error) error {
+	shown, _, _ := strings.Cut(text, "?")
+	if at := strings.LastIndex(text, "@"); at >= 0 && !strings.HasPrefix(text[at:], "@sha256:") {
+		scheme, _, hasScheme := strings.Cut(text[:at], "://")
+		shown = text[at+1:]
+		if hasScheme {
+			shown = scheme + "://" + shown
+		}
+	}
+	if shown == "" {
+		shown = "an empty address"
+	}
+	return notFetched(redact.URL(shown), err)
+}
+
+// show returns a URL without its user, password and query.
+func show(u *url.URL) string {
+	return u.Scheme + "://" + u.Host + strings.TrimRight(u.EscapedPath(), "/")
+}
+
+// identity gives one spelling to an HTTP URL. Logins are left out, so that a new password finds the same cache.
+func identity(u *url.URL) string {
+	text := u.Scheme + "://" + download.Host(u) + strings.TrimRight(u.EscapedPath(), "/")
+	return joinSet(text, "?", u.RawQuery)
+}
+
+// joinSet appends the separator and the suffix, unless the suffix is empty.
+func joinSet(text, separator, suffix string) string {
+	if suffix == "" {
+		return text
+	}
+	return text + separator + suffix
+}

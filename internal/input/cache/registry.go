@@ -1,0 +1,260 @@
+package cache
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"net"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"github.com/google/go-containerregistry/pkg/authn"
+	"github.com/google/go-containerregistry/pkg/name"
+	"github.com/google/go-containerregistry/pkg/v1/remote"
+	"github.com/google/go-containerregistry/pkg/v1/remote/transport"
+
+	"nodefit.dev/nodefit/internal/input/cache/download"
+	"nodefit.dev/nodefit/internal/input/cache/failure"
+	"nodefit.dev/nodefit/internal/input/cache/login"
+	"nodefit.dev/nodefit/internal/input/cache/store"
+)
+
+const maxTagListSize = 32 << 20
+
+// These follow the OCI distribution specification.
+var (
+	repositoryPattern = regexp.MustCompile(`^(/[a-z0-9]+([._-]+[a-z0-9]+)*)+$`)
+	tagPattern        = regexp.MustCompile(`^\w[\w.-]{0,127}$`)
+)
+
+// ociRepository is a path in a registry.
+type ociRepository struct {
+	url *url.URL
+}
+
+// parseOCI reads oci://HOST/PATH. It also returns the TAG, DIGEST or TAG@DIGEST that may follow.
+func parseOCI(text string) (*ociRepository, string, error) {
+	u, err := parseURL(text)
+	if err != nil {
+		return nil, "", err
+	}
+	if u.Scheme != "oci" {
+		return nil, "", failure.New(failure.BadReference, "it does not start with oci://")
+	}
+	path := strings.TrimRight(u.Path, "/")
+	reference := ""
+	if at := strings.IndexAny(path, ":@"); at >= 0 {
+		reference = path[at+1:]
+		path = path[:at]
+	}
+	if !repositoryPattern.MatchString(path) {
+		return nil, "", failure.New(failure.BadReference, "it is not oci://HOST/PATH with a path in lower case")
+	}
+	return &ociRepository{url: &url.URL{Scheme: "oci", User: u.User, Host: u.Host, Path: path}}, reference, nil
+}
+
+func (r *ociRepository) source() string { return "oci " + download.Host(r.url) + r.url.Path }
+
+// session is a connection to one repository, or to its mirror.
+type session struct {
+	*remote.Puller
+	ctx        context.Context
+	repository name.Repository
+}
+
+func (c *Cache) listTags(repository *ociRepository) ([]string, error) {
+	return c.tags.do(repository.source(), func() ([]string, error) {
+		var tags []string
+		task := download.Task{URL: repository.url, Label: show(repository.url), Limit: maxTagListSize}
+		err := c.inRegistry(task, func(s session) error {
+			var err error
+			tags, err = s.List(s.ctx, s.repository)
+			return err
+		})
+		return tags, err
+	})
+}
+
+// pull stores a manifest and one of its layers, and returns the manifest's digest.
+func (c *Cache) pull(repository *ociRepository, reference string, choice layerChoice) (string, error) {
+	if !store.IsDigest(reference) && !tagPattern.MatchString(reference) {
+		return "", failure.New(failure.BadReference, "%q is neither a tag, a version nor a range", reference)
+	}
+	var digest string
+	task := download.Task{URL: repository.url, Label: show(repository.url) + ":" + reference, Limit: maxFileSize}
+	err := c.inRegistry(task, func(s session) error {
+		manifest, err := s.manifest(reference)
+		if err != nil {
+			return err
+		}
+		layer, err := choice.pick(bytes.NewReader(manifest))
+		if err != nil {
+			return err
+		}
+		if layer.Size > maxFileSize {
+			return failure.OverLimit(maxFileSize)
+		}
+		if err := c.pullBlob(s, layer.Digest.String()); err != nil {
+			return err
+		}
+		digest, err = c.store.AddBlob(bytes.NewReader(manifest), store.Expected{})
+		return err
+	})
+	return digest, err
+}
+
+// manifest is checked by the library, if it is asked for by digest.
+func (s session) manifest(reference string) ([]byte, error) {
+	var named name.Reference = s.repository.Tag(reference)
+	if store.IsDigest(reference) {
+		named = s.repository.Digest(reference)
+	}
+	found, err := s.Get(s.ctx, named)
+	if err != nil {
+		return nil, err
+	}
+	return found.Manifest, nil
+}
+
+func (c *Cache) pullBlob(s session, digest string) error {
+	if !store.IsDigest(digest) {
+		return failure.New(failure.Corrupt, "its manifest names a layer by something other than a SHA-256 digest")
+	}
+	if _, found := c.store.Blob(digest); found {
+		return nil
+	}
+	blob, err := s.Layer(s.ctx, s.repository.Digest(digest))
+	if err != nil {
+		return err
+	}
+	content, err := blob.Compressed()
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	_, err = c.store.AddBlob(content, store.Expected{Digest: digest})
+	return err
+}
+
+// inRegistry runs a task against the repository at its URL.
+func (c *Cache) inRegistry(task download.Task, work func(session) error) error {
+	server, repository, err := c.locate(task.URL)
+	if err != nil {
+		return err
+	}
+	user := c.registryLogin(server, repository.Registry, c.options.Mirrors.For(task.URL) != nil)
+	return c.client.Run(task, func(attempt *download.Attempt) error {
+		err := runSession(attempt, server, repository, user, work)
+		// A login that has expired must not stand in the way of a public chart.
+		if user != authn.Anonymous && failure.Is(err, failure.Denied) {
+			return runSession(attempt, server, repository, authn.Anonymous, work)
+		}
+		return err
+	})
+}
+
+// locate returns the server to ask, and the repository's name there. A mirror is treated as the registry itself,
+// so that it can have a token service and pages of its own. The server's scheme is empty if it is not known.
+func (c *Cache) locate(address *url.URL) (*url.URL, name.Repository, error) {
+	path := strings.TrimPrefix(address.Path, "/")
+	if download.Host(address) == "docker.io" && !strings.Contains(path, "/") {
+		path = "library/" + path
+	}
+	server := c.options.Mirrors.For(address)
+	if server == nil {
+		server = &url.URL{Scheme: "https", User: address.User, Host: address.Host}
+		if isLoopback(address.Hostname()) {
+			server.Scheme = ""
+		}
+	}
+	var options []name.Option
+	if server.Scheme != "https" {
+		options = append(options, name.Insecure)
+	}
+	registry, err := name.NewRegistry(server.Host, options...)
+	if err != nil {
+		return nil, name.Repository{}, failure.New(failure.BadReference, "its host is not valid")
+	}
+	return server, registry.Repo(path), nil
+}
+
+func isLoopback(host string) bool {
+	return host == "localhost" || strings.HasSuffix(host, ".localhost") || net.ParseIP(host).IsLoopback()
+}
+
+func (c *Cache) registryLogin(server *url.URL, registry name.Registry, isMirror bool) authn.Authenticator {
+	if server.User != nil {
+		password, _ := server.User.Password()
+		return &authn.Basic{Username: server.User.Username(), Password: password}
+	}
+	if isMirror {
+		return authn.Anonymous
+	}
+	user, _ := c.logins.do(registry.Name(), func() (authn.Authenticator, error) {
+		user, err := login.Registry(registry)
+		if err != nil {
+			c.warn("a login for %s may be missing: %v", registry.Name(), err)
+		}
+		return user, nil
+	})
+	return user
+}
+
+func runSession(
+	attempt *download.Attempt, server *url.URL, repository name.Repository, user authn.Authenticator, work func(session) error,
+) error {
+	// Given a transport that has logged in, the library adds no retries of its own.
+	scopes := []string{repository.Scope(transport.PullScope)}
+	inner := registryTransport{attempt: attempt, server: server}
+	loggedIn, err := transport.NewWithContext(attempt.Context, repository.Registry, user, inner, scopes)
+	if err != nil {
+		return registryFailure(err)
+	}
+	puller, err := remote.NewPuller(remote.WithTransport(loggedIn))
+	if err != nil {
+		return err
+	}
+	return registryFailure(work(session{Puller: puller, ctx: attempt.Context, repository: repository}))
+}
+
+// registryTransport keeps the library to the server's scheme, which it would guess, and adds a mirror's path.
+type registryTransport struct {
+	attempt *download.Attempt
+	server  *url.URL
+}
+
+func (t registryTransport) RoundTrip(original *http.Request) (*http.Response, error) {
+	if original.URL.Host != t.server.Host {
+		return t.attempt.RoundTrip(original)
+	}
+	request := original.Clone(original.Context())
+	if t.server.Scheme != "" {
+		request.URL.Scheme = t.server.Scheme
+	}
+	path := request.URL.Path
+	if strings.HasPrefix(path, "/v2/") && !strings.HasPrefix(path, t.server.Path+"/v2/") {
+		request.URL.Path = t.server.Path + path
+	}
+	response, err := t.attempt.RoundTrip(request)
+	// This only says that a loopback registry speaks HTTP, and must not hide the answer to that.
+	if t.server.Scheme == "" && request.URL.Scheme == "https" && failure.Is(err, failure.Other) {
+		return nil, errors.New("no HTTPS")
+	}
+	return response, err
+}
+
+func registryFailure(err error) error {
+	if err == nil {
+		return nil
+	}
+	if refusal, ok := errors.AsType[*transport.Error](err); ok {
+		return failure.Status(refusal.StatusCode, "")
+	}
+	// The library has no types for these.
+	if strings.Contains(err.Error(), "error verifying") || strings.Contains(err.Error(), "does not match requested digest") {
+		return failure.New(failure.Corrupt, "the download is corrupt: it does not have the digest that was asked for")
+	}
+	return err
+}
