@@ -1,0 +1,149 @@
+package argocd
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/base64"
+	"net/url"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"nodefit.dev/nodefit/internal/input/gitops"
+	"nodefit.dev/nodefit/internal/input/install"
+	"nodefit.dev/nodefit/internal/model/field"
+	"nodefit.dev/nodefit/internal/model/object"
+)
+
+const (
+	localName       = "in-cluster"
+	localServer     = "https://kubernetes.default.svc"
+	secretTypeLabel = "argocd.argoproj.io/secret-type"
+
+	helpClusterSecrets = "add Argo CD's cluster Secrets to the inputs; " +
+		"only their name, server, labels and annotations are needed"
+)
+
+// secretKinds are the kinds that are, or become, a Secret, with the place of its metadata and data.
+var secretKinds = []struct {
+	kind     schema.GroupKind
+	template field.Path
+}{
+	{kind: schema.GroupKind{Kind: "Secret"}},
+	{schema.GroupKind{Group: "external-secrets.io", Kind: "ExternalSecret"}, field.Path{"spec", "target", "template"}},
+	{schema.GroupKind{Group: "bitnami.com", Kind: "SealedSecret"}, field.Path{"spec", "template"}},
+}
+
+// cluster is what a cluster Secret says, less its credentials. A name or server that cannot be read is empty.
+type cluster struct {
+	secret      object.Ref
+	name        string
+	server      string
+	labels      map[string]string
+	annotations map[string]string
+}
+
+// clusterSecret has no field for the credentials, so they are never decoded.
+type clusterSecret struct {
+	Metadata   metadata       `json:"metadata"`
+	Data       clusterAddress `json:"data"`
+	StringData clusterAddress `json:"stringData"`
+}
+
+type clusterAddress struct {
+	Name   string `json:"name"`
+	Server string `json:"server"`
+}
+
+// listClusters returns the clusters whose Secrets are among the inputs, by name.
+func listClusters(scope *gitops.Scope) []cluster {
+	var clusters []cluster
+	for _, entry := range secretKinds {
+		for _, secret := range scope.List(entry.kind) {
+			if c, isCluster := readCluster(secret, entry.template); isCluster {
+				clusters = append(clusters, c)
+			}
+		}
+	}
+	slices.SortStableFunc(clusters, func(a, b cluster) int { return cmp.Compare(a.name, b.name) })
+	return clusters
+}
+
+func readCluster(f install.Field, template field.Path) (cluster, bool) {
+	if !bytes.Contains(f.Object.Origin.Text, []byte(secretTypeLabel)) {
+		return cluster{}, false
+	}
+	secret, _ := decodeJSON[clusterSecret](encodeJSON(f.To(template...).Value())) // a part may be encrypted
+	if secret.Metadata.Labels == nil {
+		// With no labels in its template, an ExternalSecret passes on its own.
+		secret.Metadata = metadataOf(f.Object)
+	}
+	if secret.Metadata.Labels[secretTypeLabel] != "cluster" {
+		return cluster{}, false
+	}
+	// It is a copy of the whole Secret.
+	delete(secret.Metadata.Annotations, corev1.LastAppliedConfigAnnotation)
+	if template == nil {
+		secret.Data = clusterAddress{Name: fromBase64(secret.Data.Name), Server: fromBase64(secret.Data.Server)}
+	}
+	return cluster{
+		secret:      f.Object.Ref,
+		name:        ifPlain(cmp.Or(secret.StringData.Name, secret.Data.Name)),
+		server:      ifPlain(cmp.Or(secret.StringData.Server, secret.Data.Server)),
+		labels:      secret.Metadata.Labels,
+		annotations: secret.Metadata.Annotations,
+	}, true
+}
+
+func fromBase64(text string) string {
+	data, err := base64.StdEncoding.DecodeString(text)
+	if err != nil {
+		return ""
+	}
+	return string(data)
+}
+
+// ifPlain returns nothing for what SOPS has encrypted, or a template is yet to fill in.
+func ifPlain(text string) string {
+	if strings.HasPrefix(text, "ENC[") || hasAction(text) {
+		return ""
+	}
+	return text
+}
+
+// clusterName returns one name for a destination however it is spelt, and none for the cluster that runs Argo CD.
+func clusterName(scope *gitops.Scope, to destination) string {
+	if isLocal(to.Server) {
+		return ""
+	}
+	if to.Server == "" && cmp.Or(to.Name, localName) == localName {
+		return ""
+	}
+	for _, c := range listClusters(scope) {
+		hasName := to.Name != "" && c.name == to.Name
+		hasServer := to.Server != "" && serverAddress(c.server) == serverAddress(to.Server)
+		if hasName && isLocal(c.server) {
+			return ""
+		}
+		if hasServer && c.name != "" {
+			return c.name
+		}
+	}
+	return cmp.Or(to.Name, serverAddress(to.Server))
+}
+
+func isLocal(server string) bool {
+	names := []string{"kubernetes.default", "kubernetes.default.svc", "kubernetes.default.svc.cluster.local"}
+	return slices.Contains(names, serverAddress(server))
+}
+
+// serverAddress leaves out the scheme, any credentials, and the default port.
+func serverAddress(server string) string {
+	parsed, err := url.Parse(server)
+	if err != nil || parsed.Host == "" {
+		return server[strings.LastIndex(server, "@")+1:]
+	}
+	return strings.TrimSuffix(strings.ToLower(parsed.Host), ":443") + strings.TrimRight(parsed.Path, "/")
+}
