@@ -55,7 +55,7 @@ func (t *Terminal) RenderGaps(environments []*engine.Environment, gaps engine.Ga
 		notices = append(notices, fmt.Sprintf(format, len(names), words.Some(names, 5, "and")))
 	}
 	for _, notice := range words.Distinct(notices) {
-		t.line("note: ", Plain(notice))
+		t.line("notice: ", Plain(notice))
 	}
 }
 

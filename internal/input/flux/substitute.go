@@ -1,0 +1,121 @@
+package flux
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/fluxcd/pkg/envsubst"
+	"github.com/fluxcd/pkg/envsubst/parse"
+)
+
+// substitution replaces the variables in one text, and records those that it could not.
+type substitution struct {
+	*variables
+	// unknown has the sources of each variable that was left as it is written.
+	unknown map[string][]*data
+	// unset are the variables that no source sets and that have no default.
+	unset []string
+}
+
+// substitute is Flux's envsubst, but that an expression which depends on an unknown variable stays.
+func (v *variables) substitute(text string) (string, *substitution, error) {
+	s := &substitution{variables: v, unknown: map[string][]*data{}}
+	var out strings.Builder
+	for {
+		before, after, found := strings.Cut(text, "$")
+		out.WriteString(before)
+		if !found {
+			return out.String(), s, nil
+		}
+		if !strings.HasPrefix(after, "{") {
+			out.WriteByte('$')
+			text = strings.TrimPrefix(after, "$")
+			continue
+		}
+		expression, parsed, err := cutExpression(text[len(before):])
+		if err != nil {
+			return "", nil, err
+		}
+		value, err := s.evaluate(expression, parsed.Root)
+		if err != nil {
+			return "", nil, err
+		}
+		out.WriteString(value)
+		text = text[len(before)+len(expression):]
+	}
+}
+
+// maxBraces bounds the search for the end of an expression.
+const maxBraces = 16
+
+// cutExpression returns the ${...} that starts a text. Flux's parser decides which brace ends it.
+func cutExpression(text string) (string, *parse.Tree, error) {
+	end := 0
+	for range maxBraces {
+		i := strings.IndexByte(text[end:], '}')
+		if i < 0 {
+			break
+		}
+		end += i + 1
+		if parsed, err := parse.Parse(text[:end]); err == nil {
+			return text[:end], parsed, nil
+		}
+	}
+	return "", nil, parse.ErrBadSubstitution
+}
+
+func (s *substitution) evaluate(expression string, root parse.Node) (string, error) {
+	if !s.isKnown(root) {
+		return expression, nil
+	}
+	return envsubst.Eval(expression, func(name string) (string, bool) { return s.values[name], true })
+}
+
+// defaultOperators give a variable that is unset or empty a value.
+var defaultOperators = []string{"=", ":=", ":-", ":?", ":+"}
+
+// isKnown reports whether an expression has one value, whatever the unknown sources hold.
+func (s *substitution) isKnown(node parse.Node) bool {
+	function, isFunction := node.(*parse.FuncNode)
+	if !isFunction {
+		return true
+	}
+	hasDefault := slices.Contains(defaultOperators, function.Name)
+	value, isSet := s.values[function.Param]
+	if !isSet && !s.isUnset(function.Param, hasDefault) {
+		return false
+	}
+	if hasDefault && value != "" {
+		return true
+	}
+	// The value may be a variable that a parent Kustomization left, which must not be cut or changed.
+	if function.Name != "" && len(variablesIn(value)) > 0 {
+		return false
+	}
+	known := true
+	for _, argument := range function.Args {
+		known = s.isKnown(argument) && known
+	}
+	return known
+}
+
+// isUnset tells whether a variable with no known value certainly has none, and records it either way.
+func (s *substitution) isUnset(name string, hasDefault bool) bool {
+	source, isHidden := s.hidden[name]
+	switch {
+	case isHidden && source == nil:
+		s.unknown[name] = nil
+	case isHidden:
+		s.unknown[name] = []*data{source}
+	case len(s.opaque) > 0:
+		s.unknown[name] = s.opaque
+	case hasDefault:
+		return true
+	case len(s.absent) > 0:
+		s.unknown[name] = s.absent
+	default:
+		s.unset = append(s.unset, name)
+		return true
+	}
+	return false
+}
