@@ -33,8 +33,9 @@ generate: ## Rewrite the CRDs and deep copies from api/
 	hack/install-tools generate
 	.tools/generate/bin/controller-gen object crd paths=./api/... output:crd:dir=charts/nodefit/crds
 
-docs: ## Rewrite docs/reference from the code
+docs: ## Rewrite docs/reference and the reader role from the code
 	UPDATE=1 go test ./internal/cli -run TestTheReferenceIsCurrent
+	UPDATE=1 go test ./internal/input/cluster -run TestTheReaderRoleIsCurrent
 
 bench: build ## Time nodefit beside kube-score; BENCH passes flags
 	hack/install-tools bench

@@ -1,4 +1,5 @@
 # All that check --live, why --live and snapshot need. Drop a line and that kind becomes unknown.
+# make docs writes this file from the kinds that nodefit lists.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -22,3 +23,29 @@ rules:
   - {verbs: [list], apiGroups: [kuberhealthy.github.io], resources: [healthchecks]}
   - {verbs: [list], apiGroups: [actions.summerwind.dev], resources: [runnersets]}
   - {verbs: [list], apiGroups: [actions.github.com], resources: [autoscalingrunnersets]}
+  # These add only the pods that an operator has not made yet. Without them, there is no gap.
+  - {verbs: [list], apiGroups: [argoproj.io], resources: [rollouts, cronworkflows]}
+  - {verbs: [list], apiGroups: [apps.openshift.io], resources: [deploymentconfigs]}
+  - {verbs: [list], apiGroups: [apps.kruise.io], resources: [clonesets, statefulsets, daemonsets]}
+  - {verbs: [list], apiGroups: [keda.sh], resources: [scaledjobs]}
+  - {verbs: [list], apiGroups: [jobset.x-k8s.io], resources: [jobsets]}
+  - {verbs: [list], apiGroups: [leaderworkerset.x-k8s.io], resources: [leaderworkersets]}
+  - {verbs: [list], apiGroups: [monitoring.coreos.com], resources: [prometheuses, prometheusagents, alertmanagers, thanosrulers]}
+  - {verbs: [list], apiGroups: [operator.victoriametrics.com], resources: [vmsingles, vmagents, vmclusters]}
+  - {verbs: [list], apiGroups: [opentelemetry.io], resources: [opentelemetrycollectors]}
+  - {verbs: [list], apiGroups: [grafana.integreatly.org], resources: [grafanas]}
+  - {verbs: [list], apiGroups: [elasticsearch.k8s.elastic.co], resources: [elasticsearches]}
+  - {verbs: [list], apiGroups: [kibana.k8s.elastic.co], resources: [kibanas]}
+  - {verbs: [list], apiGroups: [beat.k8s.elastic.co], resources: [beats]}
+  - {verbs: [list], apiGroups: [agent.k8s.elastic.co], resources: [agents]}
+  - {verbs: [list], apiGroups: [postgresql.cnpg.io], resources: [clusters, poolers]}
+  - {verbs: [list], apiGroups: [acid.zalan.do], resources: [postgresqls]}
+  - {verbs: [list], apiGroups: [postgres-operator.crunchydata.com], resources: [postgresclusters]}
+  - {verbs: [list], apiGroups: [k8s.mariadb.com], resources: [mariadbs]}
+  - {verbs: [list], apiGroups: [kafka.strimzi.io], resources: [kafkanodepools, kafkaconnects]}
+  - {verbs: [list], apiGroups: [rabbitmq.com], resources: [rabbitmqclusters]}
+  - {verbs: [list], apiGroups: [ceph.rook.io], resources: [cephclusters, cephfilesystems, cephobjectstores]}
+  - {verbs: [list], apiGroups: [serving.knative.dev], resources: [services]}
+  - {verbs: [list], apiGroups: [ray.io], resources: [rayclusters, rayjobs, rayservices]}
+  - {verbs: [list], apiGroups: [sparkoperator.k8s.io], resources: [sparkapplications]}
+  - {verbs: [list], apiGroups: [flink.apache.org], resources: [flinkdeployments]}

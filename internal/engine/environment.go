@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"nodefit.dev/nodefit/internal/analysis/placement"
+	"nodefit.dev/nodefit/internal/input/decode"
 	"nodefit.dev/nodefit/internal/input/install"
 	"nodefit.dev/nodefit/internal/model/facts"
 	"nodefit.dev/nodefit/internal/model/fleet"
@@ -148,6 +149,9 @@ type workloads struct {
 }
 
 func (e *Environment) expand(inputs []*object.Object) workloads {
+	for _, objects := range [][]*object.Object{inputs, e.Previous, e.Target.State.Objects} {
+		decode.ApplyKinds(objects, e.Target.Facts.Kinds)
+	}
 	running := workload.Expand(e.Target.State.Objects, e.Target.Facts)
 	if e.Audit {
 		return e.audited(running)
@@ -163,7 +167,8 @@ func (e *Environment) expand(inputs []*object.Object) workloads {
 		replaced[input.Owner.Ref] = true
 	}
 	for _, existing := range running {
-		if !replaced[existing.Owner.Ref] {
+		// An operator updates the workloads that it has made of a resource.
+		if !replaced[existing.Owner.Ref] && !replaced[existing.Top] {
 			w.everyone = append(w.everyone, existing)
 		} else if len(e.Previous) == 0 {
 			w.previous = append(w.previous, existing)

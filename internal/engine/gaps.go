@@ -71,6 +71,7 @@ func objectGaps(objects []*object.Object, m *rule.Model) []gap.Gap {
 		if !m.IsChecked(o) {
 			continue
 		}
+		gaps = append(gaps, decode.BorrowedGaps(o, m.Checks)...)
 		for _, g := range decode.Gaps(o) {
 			if g.Line == 0 && !o.Origin.Rendered {
 				g.Line = o.Origin.Line

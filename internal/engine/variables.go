@@ -41,7 +41,7 @@ func quotesVariable(f rule.Finding, o *object.Object) bool {
 func picksNodesByVariable(w *workload.Workload) bool {
 	for _, variable := range w.Owner.Unresolved {
 		for _, key := range []string{"nodeName", "nodeSelector", "affinity", "tolerations", "runtimeClassName"} {
-			if variable.Field.HasPrefix(w.Field(key)) {
+			if slices.ContainsFunc(w.Sources(w.Field(key)), variable.Field.HasPrefix) {
 				return true
 			}
 		}

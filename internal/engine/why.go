@@ -10,7 +10,6 @@ import (
 	"nodefit.dev/nodefit/internal/analysis/placement"
 	"nodefit.dev/nodefit/internal/model/fleet"
 	"nodefit.dev/nodefit/internal/model/object"
-	"nodefit.dev/nodefit/internal/model/workload"
 	"nodefit.dev/nodefit/internal/rules/rule"
 	"nodefit.dev/nodefit/internal/text/lists"
 	"nodefit.dev/nodefit/internal/text/suggest"
@@ -52,11 +51,11 @@ type NodeGroup struct {
 type podName struct {
 	install string
 	owner   object.Ref
-	role    workload.Role
+	part    string
 }
 
 func nameOf(pod *placement.Pod) podName {
-	return podName{install: pod.Owner.Origin.Install, owner: pod.Owner.Ref, role: pod.Role}
+	return podName{install: pod.Owner.Origin.Install, owner: pod.Owner.Ref, part: pod.Part}
 }
 
 // Why groups the nodes by the placement function's answer for each workload. Only is KIND/NAME, or empty for all.
@@ -82,7 +81,7 @@ func Why(environments []*Environment, only string) (*Explanation, error) {
 				answers[name][i].Environments = lists.Distinct(append(answers[name][i].Environments, env.Name))
 				continue
 			}
-			fit := &Fit{Object: pod.Top, Part: pod.Role.String(), Environments: []string{env.Name}, Groups: groups}
+			fit := &Fit{Object: pod.Top, Part: pod.Part, Environments: []string{env.Name}, Groups: groups}
 			answers[name] = append(answers[name], fit)
 			explanation.Workloads = append(explanation.Workloads, fit)
 		}
@@ -168,6 +167,10 @@ func answerOn(pod *placement.Pod, class *fleet.Class) *NodeGroup {
 	if group.Fits == placement.No && picksNodesByVariable(pod.Workload) {
 		group.Fits = placement.Unknown
 		group.Remedy = ""
+	}
+	if group.Fits == placement.No && pod.Unknown.Anything != "" {
+		group.Fits = placement.Unknown
+		group.Reasons = append(group.Reasons, pod.Unknown.Anything)
 	}
 	return group
 }

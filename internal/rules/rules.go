@@ -15,7 +15,7 @@ import (
 
 // All returns the rules in the order of the reference.
 func All() []rule.Rule {
-	return []rule.Rule{
+	all := []rule.Rule{
 		placement.FitsNoNode,
 		placement.TolerationMismatch,
 		placement.DaemonSetOnVirtualNode,
@@ -69,6 +69,10 @@ func All() []rule.Rule {
 		volume.TopologyRace,
 		volume.IdleVolumes,
 	}
+	for i := range all {
+		all[i].Check = rule.AllowingForOperators(all[i].Check)
+	}
+	return all
 }
 
 // Names returns the name of every rule.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	corev1 "k8s.io/api/core/v1"
 	psa "k8s.io/pod-security-admission/api"
 	"k8s.io/pod-security-admission/policy"
 	"k8s.io/utils/ptr"
@@ -62,6 +63,9 @@ var podSecurityEvaluator = sync.OnceValue(func() policy.Evaluator {
 })
 
 func (p *Pod) podSecurity() Verdict {
+	if p.Unknown.Namespace {
+		return nil
+	}
 	platformDefault := p.Cluster.Platform.PodSecurity
 	namespace := p.Cluster.Namespaces[p.Pod.Namespace]
 	level := psa.LevelVersion{Level: psa.LevelPrivileged, Version: psa.LatestVersion()}
@@ -82,15 +86,26 @@ func (p *Pod) podSecurity() Verdict {
 	if level.Level == psa.LevelPrivileged {
 		return nil
 	}
-	results := podSecurityEvaluator().EvaluatePod(level, &p.Pod.ObjectMeta, p.Spec)
-	result := policy.AggregateCheckResults(results)
+	result := p.evaluate(level, p.Spec)
 	if result.Allowed {
 		return nil
+	}
+	// Only what is written counts against a pod whose operator may fill in the rest.
+	if p.Unknown.Containers {
+		result = p.evaluate(level, hardened(p.Spec))
+	}
+	if result.Allowed {
+		reason.Answer = Unknown
+		reason.MayBeSupplied = true
 	}
 	reason.Subject = string(level.Level)
 	reason.Detail = result.ForbiddenDetail()
 	reason.Field = p.hostAccessField()
 	return Verdict{reason}
+}
+
+func (p *Pod) evaluate(level psa.LevelVersion, spec *corev1.PodSpec) policy.AggregateCheckResult {
+	return policy.AggregateCheckResults(podSecurityEvaluator().EvaluatePod(level, &p.Pod.ObjectMeta, spec))
 }
 
 // hostAccessField is where the pod first asks for access to its node, or else the pod's spec.

@@ -14,6 +14,9 @@ import (
 
 // Explain words a reason that was given for the class.
 func (p *Pod) Explain(r Reason, class *fleet.Class) string {
+	if r.MayBeSupplied {
+		return p.explainSupplied(r)
+	}
 	switch r.Check {
 	case NodeName:
 		return "the pod names node " + r.Subject
@@ -53,6 +56,13 @@ func (p *Pod) Explain(r Reason, class *fleet.Class) string {
 		outcome := hedge(r, "cannot bind", "may not bind, as far as the target shows")
 		return fmt.Sprintf("claim %s %s: %s", r.Subject, outcome, r.Detail)
 	}
+}
+
+func (p *Pod) explainSupplied(r Reason) string {
+	if r.Check == PodSecurity {
+		return fmt.Sprintf("Pod Security level %s admits the pod only if its operator sets the security contexts", r.Subject)
+	}
+	return p.explainTaint(r) + ", unless a toleration is added when the pod is made"
 }
 
 // hedge picks the wording that suits the reason's answer.
@@ -132,6 +142,10 @@ func labelPairs(class *fleet.Class, key string) []string {
 func (p *Pod) explainTaint(r Reason) string {
 	if r.Taint.Key == corev1.TaintNodeUnschedulable {
 		return "the node is cordoned"
+	}
+	if r.Detail != "" {
+		return fmt.Sprintf("taint %s has the value of %s, and the check tolerates only one taint of each value",
+			r.Taint.ToString(), r.Detail)
 	}
 	text := "taint " + r.Taint.ToString() + " is not tolerated"
 	if r.Check == StartupTaint {

@@ -16,7 +16,8 @@ import (
 // Judge is the placement function: it says whether the pod would be created, scheduled and admitted
 // on the class's nodes.
 func (p *Pod) Judge(class *fleet.Class) Verdict {
-	return slices.Concat(p.Schedule(class), p.operatingSystem(class), p.Refusals(class), p.Admission(), p.Unbound())
+	scheduled := append(p.allowForOperator(p.Schedule(class)), p.contestedTaints(class)...)
+	return slices.Concat(scheduled, p.operatingSystem(class), p.Refusals(class), p.Admission(), p.Unbound())
 }
 
 // Schedule is the part of Judge that the scheduler's node filters decide.

@@ -36,7 +36,7 @@ type Pod struct {
 // Place is a class of nodes that a pod may get to.
 type Place struct {
 	*fleet.Class
-	// Certain is false when that depends on labels that are not known.
+	// Certain is false when that depends on labels that are not known, or on a toleration that may be missing.
 	Certain bool
 }
 
@@ -152,7 +152,8 @@ func (p *Pod) Targets() []Place {
 			continue
 		}
 		if answer := p.Selects(class); answer != No {
-			places = append(places, Place{Class: class, Certain: answer == Yes})
+			certain := answer == Yes && len(p.contestedTaints(class)) == 0
+			places = append(places, Place{Class: class, Certain: certain})
 		}
 	}
 	p.targets = &places

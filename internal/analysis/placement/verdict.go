@@ -75,6 +75,8 @@ type Reason struct {
 	Subject string
 	// Detail completes Subject, as the holder of a port does.
 	Detail string
+	// MayBeSupplied means that the answer is unknown because the pod's operator may add what is missing.
+	MayBeSupplied bool
 	// Field is where the pod asks for it.
 	Field field.Path
 	From  facts.Evidence

@@ -78,7 +78,7 @@ func Analyse(cluster *fleet.Cluster, pods []*placement.Pod, editable func(*place
 func lastCopies(pods []*placement.Pod) []*placement.Pod {
 	type identity struct {
 		owner object.Ref
-		role  workload.Role
+		part  string
 	}
 	seen := make(map[identity]bool, len(pods))
 	var kept []*placement.Pod
@@ -88,7 +88,7 @@ func lastCopies(pods []*placement.Pod) []*placement.Pod {
 			kept = append(kept, pod)
 			continue
 		}
-		id := identity{owner: pod.Owner.Ref, role: pod.Role}
+		id := identity{owner: pod.Owner.Ref, part: pod.Part}
 		if !seen[id] {
 			seen[id] = true
 			kept = append(kept, pod)

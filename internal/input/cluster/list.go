@@ -40,9 +40,11 @@ func (r *reader) newPartialList() *partialList {
 
 // list adds every object of the kind to the snapshot, or none if it fails.
 // It does not use client-go's pager, which answers an expired token by fetching the whole list in one response.
-func (r *reader) list(ctx context.Context, kind object.Kind, version string) error {
-	if err := checkScrubbable(kind.GroupKind()); err != nil {
-		return err
+func (r *reader) list(ctx context.Context, kind listedKind, version string) error {
+	if kind.entry == nil {
+		if err := checkScrubbable(kind.GroupKind()); err != nil {
+			return err
+		}
 	}
 	groupVersion := schema.GroupVersion{Group: kind.Group, Version: version}
 	partial := r.newPartialList()
@@ -52,7 +54,7 @@ func (r *reader) list(ctx context.Context, kind object.Kind, version string) err
 		if r.options.Progress != nil {
 			r.options.Progress(kind.Resource, r.snapshot.Len()+partial.objects.Len())
 		}
-		next, err := r.getPage(ctx, kind, groupVersion, token)
+		next, err := r.getPage(ctx, kind.Kind, groupVersion, token)
 		if isExpired(err) && expiries < maxExpiries {
 			expiries++
 			token = replacementToken(err)
@@ -78,23 +80,43 @@ func (r *reader) list(ctx context.Context, kind object.Kind, version string) err
 	return nil
 }
 
-func (l *partialList) add(kind object.Kind, groupVersion schema.GroupVersion, items []json.RawMessage) error {
+func (l *partialList) add(kind listedKind, groupVersion schema.GroupVersion, items []json.RawMessage) error {
+	addItem := l.addTyped
+	if kind.entry != nil {
+		addItem = l.addCustom
+	}
 	for _, item := range items {
-		body, err := kind.Decode(item)
-		if err != nil {
-			return fmt.Errorf("%s: %w", body.GetName(), err)
-		}
-		needed, err := l.scrubber.Scrub(kind.GroupKind(), body)
-		if err != nil {
-			return err
-		}
-		if !needed {
-			continue
-		}
-		if err := l.objects.Add(groupVersion.String(), kind.Name, body); err != nil {
+		if err := addItem(kind, groupVersion.String(), item); err != nil {
 			return err
 		}
 	}
+	return nil
+}
+
+func (l *partialList) addTyped(kind listedKind, apiVersion string, item []byte) error {
+	body, err := kind.Decode(item)
+	if err != nil {
+		return fmt.Errorf("%s: %w", body.GetName(), err)
+	}
+	needed, err := l.scrubber.Scrub(kind.GroupKind(), body)
+	if err != nil || !needed {
+		return err
+	}
+	return l.objects.Add(apiVersion, kind.Name, body)
+}
+
+func (l *partialList) addCustom(kind listedKind, apiVersion string, item []byte) error {
+	fields, err := l.scrubber.scrubCustom(kind.entry, item)
+	if err != nil || fields == nil {
+		return err
+	}
+	fields["apiVersion"] = apiVersion
+	fields["kind"] = kind.Name
+	document, err := json.MarshalIndent(fields, "", " ")
+	if err != nil {
+		return err
+	}
+	l.objects.documents = append(l.objects.documents, document)
 	return nil
 }
 

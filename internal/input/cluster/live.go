@@ -40,7 +40,7 @@ func TakeSnapshot(ctx context.Context, config *rest.Config, options LiveOptions)
 		options:  options,
 		client:   client,
 		scrubber: NewScrubber(options.Facts),
-		snapshot: &Snapshot{Header: Header{TakenAt: time.Now().UTC().Truncate(time.Second)}},
+		snapshot: &Snapshot{Header: Header{TakenAt: time.Now().UTC().Truncate(time.Second), KeepsSwitches: true}},
 	}
 
 	err = runUntilDone(ctx, r.readAll)
@@ -94,8 +94,13 @@ func (r *reader) readAll(ctx context.Context) error {
 		return err
 	}
 	var nodesErr error
-	for _, kind := range object.Kinds() {
+	var optional []listedKind
+	for _, kind := range listedKinds(r.options.Facts.AllKinds()) {
 		if kind.MakesPods && r.options.NoWorkloads {
+			continue
+		}
+		if kind.isOptional() {
+			optional = append(optional, kind)
 			continue
 		}
 		err := r.readKind(ctx, kind)
@@ -118,7 +123,7 @@ func (r *reader) readAll(ctx context.Context) error {
 	if !r.listedAny {
 		return fmt.Errorf("no kind could be listed: list nodes: %w", nodesErr)
 	}
-	return nil
+	return r.readOptionalKinds(ctx, optional)
 }
 
 // readCapabilities records what helm install would show a chart, as far as the server tells it.
@@ -143,7 +148,7 @@ func (r *reader) readCapabilities(ctx context.Context) error {
 var errVersionUnknown = errors.New("discovery failed, and the kind is not served as v1")
 
 // readKind lists the kind in the first version that has it. A kind that no version has is read as having no objects.
-func (r *reader) readKind(ctx context.Context, kind object.Kind) error {
+func (r *reader) readKind(ctx context.Context, kind listedKind) error {
 	if kind.Group == "" {
 		return r.list(ctx, kind, "v1")
 	}

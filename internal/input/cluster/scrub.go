@@ -53,10 +53,6 @@ var scrubbableKinds = map[string][]string{
 	"readiness.node.x-k8s.io":      {"NodeReadinessRule"},
 	"nodefit.dev":                  {"NodeGate", "VolumePool"},
 	"helm.cattle.io":               {"HelmChart"},
-	"comcast.github.io":            {"KuberhealthyCheck", "KuberhealthyJob"},
-	"kuberhealthy.github.io":       {"HealthCheck"},
-	"actions.summerwind.dev":       {"RunnerSet"},
-	"actions.github.com":           {"AutoscalingRunnerSet"},
 }
 
 func checkScrubbable(kind schema.GroupKind) error {

@@ -47,7 +47,13 @@ func (s *Scrubber) scrubContainer(c *corev1.Container, hostNetwork bool) corev1.
 		case variable.ValueFrom == nil && slices.Contains(allowed, variable.Name):
 			variable.Value = redact.URL(variable.Value)
 			kept.Env = append(kept.Env, variable)
+		case slices.Contains(allowed, variable.Name):
+			// The rules ask only whether the value is unknown.
+			kept.Env = append(kept.Env, corev1.EnvVar{Name: variable.Name, ValueFrom: &corev1.EnvVarSource{}})
 		}
+	}
+	for _, source := range c.EnvFrom {
+		kept.EnvFrom = append(kept.EnvFrom, corev1.EnvFromSource{Prefix: source.Prefix})
 	}
 
 	original := workload.Container{Container: c}

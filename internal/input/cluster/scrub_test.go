@@ -15,7 +15,7 @@ import (
 // listOne passes one item of a list through the filter, and returns all that would be written.
 func listOne(t *testing.T, kind object.Kind, item string) (string, error) {
 	list := partialList{scrubber: NewScrubber(builtInFacts(t))}
-	err := list.add(kind, schema.GroupVersion{Group: kind.Group, Version: "v1"}, []json.RawMessage{[]byte(item)})
+	err := list.add(listedKind{Kind: kind}, schema.GroupVersion{Group: kind.Group, Version: "v1"}, []json.RawMessage{[]byte(item)})
 	var written strings.Builder
 	must(t, list.objects.Write(&written))
 	return written.String(), err

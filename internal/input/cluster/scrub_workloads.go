@@ -44,15 +44,6 @@ func (s *Scrubber) scrubWorkload(obj metav1.Object) (needed bool, err error) {
 		scrubMetadata(&o.Spec.JobTemplate)
 		s.scrubTemplate(&o.Spec.JobTemplate.Spec.Template)
 		o.Status = batchv1.CronJobStatus{}
-	case *object.KuberhealthyCheck:
-		s.scrubPodSpec(&o.Spec.PodSpec)
-	case *object.HealthCheck:
-		s.scrubTemplate(&o.Spec.PodSpec)
-	case *object.RunnerSet:
-		s.scrubStatefulSet(&o.Spec)
-	case *object.AutoscalingRunnerSet:
-		s.scrubTemplate(&o.Spec.Template)
-		s.scrubTemplate(o.Spec.ListenerTemplate)
 	default:
 		return false, noRuleError(fmt.Sprintf("%T", obj))
 	}

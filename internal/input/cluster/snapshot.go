@@ -51,6 +51,9 @@ type Header struct {
 	ServesNoOthers bool `json:"servesNoOthers,omitempty"`
 	// ServerVersion is the API server's, such as v1.34.3.
 	ServerVersion string `json:"serverVersion,omitempty"`
+	// KeepsSwitches means that custom resources have the fields that decide what their operators add to a pod.
+	// Early snapshots lack it, and have only the templates.
+	KeepsSwitches bool `json:"keepsSwitches,omitempty"`
 	// Measurements come from --probe.
 	Measurements []*facts.Measurement `json:"measurements,omitempty"`
 }
@@ -143,14 +146,17 @@ func (h *Header) state(documents []object.Origin) (fleet.State, error) {
 		}
 		state.Objects = append(state.Objects, decoded.Objects...)
 	}
+	if !h.KeepsSwitches {
+		decode.ReadAs(state.Objects, kindsOfEarlySnapshots())
+	}
 	return state, nil
 }
 
 // listedKindNamed finds a kind that a header names. A header has no API groups,
-// but no two kinds that nodefit lists share a name.
+// but no two kinds that it covers share a name.
 func listedKindNamed(name string) (schema.GroupKind, bool) {
-	for _, kind := range object.Kinds() {
-		if kind.Name == name {
+	for _, kind := range listedKinds(facts.BuiltinKinds()) {
+		if kind.Name == name && !kind.isOptional() {
 			return kind.GroupKind(), true
 		}
 	}

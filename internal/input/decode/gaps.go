@@ -2,13 +2,17 @@ package decode
 
 import (
 	"fmt"
+	"strings"
 
+	"nodefit.dev/nodefit/internal/model/custom"
 	"nodefit.dev/nodefit/internal/model/gap"
 	"nodefit.dev/nodefit/internal/model/object"
 	"nodefit.dev/nodefit/internal/text/words"
 )
 
 const liveHelp = "check its pods in a cluster where it runs: nodefit check --live"
+
+const describeHelp = "describe the kind in a facts file, or " + liveHelp
 
 // Gaps returns what nodefit cannot judge of an object that was decoded. It parses no input.
 // A gap has no line where it is about the whole object, or where the text was rendered.
@@ -49,12 +53,20 @@ func podsGap(o *object.Object) (gap.Gap, bool) {
 	}
 	entry := lookUpKind(o.Group, o.Kind)
 	g := newGap(gap.UnknownKind, o, 0)
-	g.Help = liveHelp
-	switch entry.effect {
-	case installs:
+	g.Help = describeHelp
+	resource, isCustom := o.Body.(*custom.Resource)
+	switch {
+	case isCustom && resource.Guessed:
+		g.Message = fmt.Sprintf("nodefit does not know the kind %s, and judged only the pod %s in it",
+			o.GroupKind(), words.Agree(len(resource.Pods), "template", "templates"))
+	case isCustom:
+		g.Message = strings.Join(resource.Unjudged, "; ")
+		g.Help = liveHelp
+	case entry.effect == installs:
+		g.Help = liveHelp
 		g.Kind = gap.NotFollowed
 		g.Message = "nodefit does not read " + entry.What
-	case makesPods:
+	case entry.effect == makesPods:
 		g.Message = fmt.Sprintf("nodefit does not know which pods the operator of %s makes", o.GroupKind())
 	default:
 		g.Message = fmt.Sprintf("nodefit does not know the kind %s, whose fields suggest that it makes pods",
@@ -86,6 +98,9 @@ func variablesGap(o *object.Object) gap.Gap {
 		words.List(texts), words.Agree(len(texts), "is", "are"), words.Agree(len(texts), "it", "them"))
 	g.Help = "check the text after its variables are replaced, as in: " +
 		"kustomize build DIR | flux envsubst | nodefit check -"
+	if strings.HasPrefix(texts[0], "{{") {
+		g.Help = liveHelp
+	}
 	return g
 }
 
@@ -116,7 +131,25 @@ func miscasedGap(o *object.Object, miscased object.MiscasedField) gap.Gap {
 
 // isMisplacedSetting is true of a field that a rule reports, so that it needs no gap.
 func isMisplacedSetting(o *object.Object, miscased object.MiscasedField) bool {
-	kind, _ := object.LookUpKind(o.Group, o.Kind)
 	_, isSetting := object.SettingPath(miscased.Spelling)
-	return kind.MakesPods && isSetting
+	return isSetting && o.BringsPods()
+}
+
+// BorrowedGaps returns a gap for each template that a resource takes from a workload which is not seen.
+func BorrowedGaps(o *object.Object, isSeen func(object.Ref) bool) []gap.Gap {
+	resource, isCustom := o.Body.(*custom.Resource)
+	if !isCustom || o.Origin.InCluster {
+		return nil
+	}
+	var gaps []gap.Gap
+	for _, borrowed := range resource.Borrowed {
+		if isSeen(borrowed.In(o.Namespace)) {
+			continue
+		}
+		g := newGap(gap.UnknownKind, o, o.Origin.Line)
+		g.Message = fmt.Sprintf("its pods have the template of %s, which is not among the inputs", borrowed.Ref)
+		g.Help = "check the two objects together"
+		gaps = append(gaps, g)
+	}
+	return gaps
 }

@@ -69,7 +69,7 @@ func TestGroupAndKindDecideWhetherPodsGoUnjudged(t *testing.T) {
 		{"v1", "Template", "objects: []", gap.NotFollowed},
 
 		{"postgresql.cnpg.io/v1", "Cluster", "", gap.UnknownKind},
-		{"monitoring.coreos.com/v1", "Prometheus", "spec: {}", gap.UnknownKind},
+		{"kafka.strimzi.io/v1", "Kafka", "spec: {}", gap.UnknownKind},
 		{"nvidia.com/v1", "ClusterPolicy", "", gap.UnknownKind},
 		{"serving.knative.dev/v1", "Service", "", gap.UnknownKind},
 		{"gateway.networking.k8s.io/v1", "Gateway", "", gap.UnknownKind},
@@ -81,6 +81,7 @@ func TestGroupAndKindDecideWhetherPodsGoUnjudged(t *testing.T) {
 
 		{"kustomize.config.k8s.io/v1beta1", "Kustomization", "replicas: [{name: a, count: 2}]", ""},
 		{"source.toolkit.fluxcd.io/v1", "HelmChart", "spec: {chart: a}", ""},
+		{"monitoring.coreos.com/v1", "Prometheus", "spec: {}", ""},
 		{"kyverno.io/v1", "ClusterPolicy", "spec: {containers: []}", ""},
 		{"constraints.gatekeeper.sh/v1beta1", "K8sReplicas", "spec: {replicas: 2}", ""},
 		{"cert-manager.io/v1", "ClusterIssuer", "spec: {podTemplate: {}}", ""},

@@ -21,6 +21,7 @@ var bulkyKinds = map[string]bool{
 // decodeQuickly is decodeDocument, but spares most documents the conversion to JSON.
 func decodeQuickly(doc object.Origin, namespace string) Decoded {
 	if obj, ok := readInert(doc); ok {
+		obj.DefaultNamespace = namespace
 		return Decoded{Objects: []*object.Object{obj}}
 	}
 	return decodeDocument(doc, namespace)

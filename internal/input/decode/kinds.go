@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"nodefit.dev/nodefit/internal/model/facts"
 	"nodefit.dev/nodefit/internal/model/field"
 	"nodefit.dev/nodefit/internal/model/object"
 )
@@ -61,6 +62,8 @@ type kindEntry struct {
 	Help   string   `yaml:"help"`
 	Source string   `yaml:"source"`
 	effect effect
+	// described is set for a kind whose pods the built-in facts describe.
+	described *facts.Kind
 }
 
 type kindTable struct {
@@ -83,6 +86,9 @@ var knownKinds = sync.OnceValue(func() kindTable {
 	table.add(file.Install, installs)
 	table.add(file.MakePods, makesPods)
 	table.add(file.MakeNoPods, makesNoPods)
+	for _, kind := range facts.BuiltinKinds() {
+		table.entries[kind.GroupKind()] = kindEntry{effect: makesPods, described: kind}
+	}
 	return table
 })
 
@@ -127,6 +133,11 @@ func lookUpKind(group, kind string) kindEntry {
 		}
 	}
 	return kindEntry{}
+}
+
+// IsReserved reports whether no facts may describe a kind: it is Kubernetes' own, or it installs other objects.
+func IsReserved(kind schema.GroupKind) bool {
+	return kubernetesGroups.Has(kind.Group) || lookUpKind(kind.Group, kind.Kind).effect == installs
 }
 
 // mayBringPods judges an object that is not decoded: by its kind if that is known, and else by its keys.

@@ -1,4 +1,4 @@
-# What is known of the kinds that nodefit does not decode in full.
+# What is known of the kinds whose pods nodefit does not know. Those that it knows are in model/facts/kinds.yaml.
 #
 # An entry without kinds covers every kind of its groups that no other entry names. "*.example.com" covers
 # example.com and every group below it. The group "" is that of an apiVersion with no slash.
@@ -138,16 +138,9 @@ install:
 
 # Objects whose operator makes pods, even if they name no image.
 makePods:
-  - groups: [monitoring.coreos.com]
-    kinds: [Prometheus, PrometheusAgent, Alertmanager, ThanosRuler]
-    source: prometheus-operator/prometheus-operator
   - groups: [operator.victoriametrics.com]
-    kinds: [VMSingle, VMCluster, VMAgent, VMAlert, VMAlertmanager, VMAuth, VMAnomaly, VLogs, VLSingle, VLCluster,
-      VLAgent, VTSingle, VTCluster]
+    kinds: [VMAlert, VMAlertmanager, VMAuth, VMAnomaly, VLogs, VLSingle, VLCluster, VLAgent, VTSingle, VTCluster]
     source: VictoriaMetrics/operator
-  - groups: [grafana.integreatly.org]
-    kinds: [Grafana]
-    source: grafana/grafana-operator
   - groups: [monitoring.grafana.com]
     kinds: [GrafanaAgent]
     source: grafana/agent
@@ -161,7 +154,7 @@ makePods:
     kinds: [LokiStack]
     source: grafana/loki (unverified)
   - groups: [opentelemetry.io]
-    kinds: [OpenTelemetryCollector, OpAMPBridge, TargetAllocator]
+    kinds: [OpAMPBridge, TargetAllocator]
     source: open-telemetry/opentelemetry-operator
   - groups: [jaegertracing.io]
     kinds: [Jaeger]
@@ -187,14 +180,8 @@ makePods:
   - groups: [opensearch.opster.io, opensearch.org]
     kinds: [OpenSearchCluster]
     source: opensearch-project/opensearch-k8s-operator (unverified)
-  - groups: [postgresql.cnpg.io]
-    kinds: [Cluster, Pooler]
-    source: cloudnative-pg/cloudnative-pg
-  - groups: [acid.zalan.do]
-    kinds: [postgresql]
-    source: zalando/postgres-operator
   - groups: [postgres-operator.crunchydata.com]
-    kinds: [PostgresCluster, PGAdmin, PGUpgrade]
+    kinds: [PGAdmin, PGUpgrade]
     source: CrunchyData/postgres-operator
   - groups: [pg.percona.com, pgv2.percona.com]
     kinds: [PerconaPGCluster]
@@ -209,7 +196,7 @@ makePods:
     kinds: [PerconaServerMongoDB]
     source: percona/percona-server-mongodb-operator
   - groups: [k8s.mariadb.com]
-    kinds: [MariaDB, MaxScale, Backup, PhysicalBackup, Restore, SqlJob]
+    kinds: [MaxScale, Backup, PhysicalBackup, Restore, SqlJob]
     source: mariadb-operator/mariadb-operator
   - groups: [mysql.oracle.com]
     kinds: [InnoDBCluster]
@@ -257,7 +244,7 @@ makePods:
     kinds: [Druid]
     source: datainfrahq/druid-operator
   - groups: [kafka.strimzi.io]
-    kinds: [Kafka, KafkaNodePool, KafkaConnect, KafkaBridge, KafkaMirrorMaker, KafkaMirrorMaker2]
+    kinds: [Kafka, KafkaBridge, KafkaMirrorMaker, KafkaMirrorMaker2]
     source: strimzi/strimzi-kafka-operator
   - groups: [core.strimzi.io]
     kinds: [StrimziPodSet]
@@ -268,15 +255,11 @@ makePods:
   - groups: [platform.confluent.io]
     kinds: [Kafka, KRaftController, Zookeeper, Connect, SchemaRegistry, KsqlDB, ControlCenter, KafkaRestProxy]
     source: confluentinc/confluent-kubernetes-examples
-  - groups: [rabbitmq.com]
-    kinds: [RabbitmqCluster]
-    source: rabbitmq/cluster-operator
   - groups: [apps.emqx.io]
     kinds: [EMQX]
     source: emqx/emqx-operator
   - groups: [ceph.rook.io]
-    kinds: [CephCluster, CephFilesystem, CephObjectStore, CephNFS, CephRBDMirror, CephFilesystemMirror,
-      CephCOSIDriver]
+    kinds: [CephNFS, CephRBDMirror, CephFilesystemMirror, CephCOSIDriver]
     source: rook/rook
   - groups: [csi.ceph.io]
     kinds: [Driver]
@@ -309,7 +292,7 @@ makePods:
     kinds: [CDI, DataVolume, DataImportCron]
     source: kubevirt/containerized-data-importer
   - groups: [serving.knative.dev]
-    kinds: [Service, Configuration, Revision]
+    kinds: [Configuration, Revision]
     source: knative/serving
   - groups: [sources.knative.dev]
     kinds: [ContainerSource, ApiServerSource, IntegrationSource]
@@ -321,10 +304,10 @@ makePods:
     kinds: [KnativeServing, KnativeEventing]
     source: knative/operator
   - groups: [argoproj.io]
-    kinds: [Rollout, Experiment]
+    kinds: [Experiment]
     source: argoproj/argo-rollouts
   - groups: [argoproj.io]
-    kinds: [Workflow, CronWorkflow, WorkflowTemplate, ClusterWorkflowTemplate]
+    kinds: [WorkflowTemplate, ClusterWorkflowTemplate]
     source: argoproj/argo-workflows
   - groups: [argoproj.io]
     kinds: [EventBus, EventSource, Sensor]
@@ -333,7 +316,7 @@ makePods:
     kinds: [ArgoCD]
     source: argoproj-labs/argocd-operator (unverified)
   - groups: [tekton.dev]
-    kinds: [Task, ClusterTask, TaskRun, Pipeline, PipelineRun]
+    kinds: [Task, ClusterTask, Pipeline]
     source: tektoncd/pipeline (unverified)
   - groups: [triggers.tekton.dev]
     kinds: [EventListener]
@@ -346,21 +329,12 @@ makePods:
   - groups: [actions.github.com]
     kinds: [AutoscalingListener, EphemeralRunner, EphemeralRunnerSet]
     source: actions/actions-runner-controller
-  - groups: [keda.sh]
-    kinds: [ScaledJob]
-    source: kedacore/keda
   - groups: [flagger.app]
     kinds: [Canary]
     source: fluxcd/flagger
   - groups: [apps.kruise.io]
-    kinds: [CloneSet, StatefulSet, DaemonSet, BroadcastJob, AdvancedCronJob, UnitedDeployment, SidecarSet]
+    kinds: [BroadcastJob, AdvancedCronJob, UnitedDeployment, SidecarSet]
     source: openkruise/kruise-api (unverified)
-  - groups: [jobset.x-k8s.io]
-    kinds: [JobSet]
-    source: kubernetes-sigs/jobset (unverified)
-  - groups: [leaderworkerset.x-k8s.io]
-    kinds: [LeaderWorkerSet]
-    source: kubernetes-sigs/lws (unverified)
   - groups: [batch.volcano.sh]
     kinds: [Job]
     source: volcano-sh/volcano (unverified)
@@ -376,15 +350,9 @@ makePods:
   - groups: [serving.kserve.io]
     kinds: [InferenceService, InferenceGraph, ServingRuntime, ClusterServingRuntime]
     source: kserve/kserve
-  - groups: [ray.io]
-    kinds: [RayCluster, RayJob, RayService]
-    source: ray-project/kuberay (unverified)
   - groups: [sparkoperator.k8s.io]
-    kinds: [SparkApplication, ScheduledSparkApplication]
+    kinds: [ScheduledSparkApplication]
     source: kubeflow/spark-operator
-  - groups: [flink.apache.org]
-    kinds: [FlinkDeployment]
-    source: apache/flink-kubernetes-operator
   - groups: [nvidia.com]
     kinds: [ClusterPolicy, NVIDIADriver]
     source: NVIDIA/gpu-operator
@@ -403,9 +371,6 @@ makePods:
   - groups: [gateway.networking.k8s.io]
     kinds: [Gateway]
     source: kubernetes-sigs/gateway-api
-  - groups: [gateway.envoyproxy.io]
-    kinds: [EnvoyProxy]
-    source: envoyproxy/gateway
   - groups: [operator.tigera.io]
     kinds: [Installation, APIServer]
     source: tigera/operator
@@ -445,7 +410,7 @@ makePods:
   - groups: [operators.coreos.com]
     kinds: [CatalogSource]
     source: operator-framework/api
-  - groups: [apps.openshift.io, ""]
+  - groups: [""]
     kinds: [DeploymentConfig]
     source: openshift/api (unverified)
   - groups: [build.openshift.io, ""]

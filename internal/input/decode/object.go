@@ -54,19 +54,21 @@ func decodeObject(p piece, inherited header, namespace string) Decoded {
 	}
 
 	obj := h.object(p.origin)
-	kind, known := object.LookUpKind(obj.Group, obj.Kind)
-	if known {
-		if err := decodeBody(obj, kind, &p, namespace); err != nil {
-			return failed(err)
-		}
+	obj.DefaultNamespace = namespace
+	var err error
+	if kind, typed := object.LookUpKind(obj.Group, obj.Kind); typed {
+		err = decodeBody(obj, kind, &p, namespace)
 	} else {
-		obj.HoldsPods = mayBringPods(obj.Ref, p.data)
+		err = decodeCustom(obj, &p)
+	}
+	if err != nil {
+		return failed(err)
 	}
 	// Reading the body may have shown a repeat that the header did not.
 	if err := checkJoined(p, *h); err != nil {
 		return failed(err)
 	}
-	obj.RepeatedKeys = repeatedKeys(p, known)
+	obj.RepeatedKeys = repeatedKeys(p, obj.Body != nil)
 	return Decoded{Objects: []*object.Object{obj}}
 }
 

@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"nodefit.dev/nodefit/internal/input/yamledit"
+	"nodefit.dev/nodefit/internal/model/custom"
 	"nodefit.dev/nodefit/internal/model/field"
 	"nodefit.dev/nodefit/internal/model/object"
 )
@@ -25,6 +26,8 @@ type piece struct {
 	mayRepeat bool
 	// verbatim means that data is the file's own JSON, in which a key may still be repeated.
 	verbatim bool
+	// layout is set when data is a pod that was put together from the fields of a custom resource.
+	layout *custom.Layout
 	// parse finds lines. It runs at most once for all pieces of a document, and never for a clean one.
 	parse func() (*yamledit.Document, error)
 }
@@ -74,13 +77,21 @@ func (p piece) below(path field.Path, data []byte) piece {
 	return p
 }
 
+// written returns the place in the document of a field of the data.
+func (p piece) written(at field.Path) field.Path {
+	if p.layout == nil {
+		return at
+	}
+	return p.layout.Source(at).Field
+}
+
 // line counts from the start of the file.
 func (p piece) line(at field.Path) int {
 	doc, err := p.parse()
 	if err != nil {
 		return p.origin.Line
 	}
-	return p.origin.Line + doc.Line(p.origin.Prefix.To(at...)) - 1
+	return p.origin.Line + doc.Line(p.origin.Prefix.To(p.written(at)...)) - 1
 }
 
 func (p piece) errorf(at field.Path, format string, args ...any) error {

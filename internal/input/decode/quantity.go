@@ -59,7 +59,7 @@ func checkExponents(p piece, body reflect.Type) error {
 		return nil
 	}
 	if at, found := findHugeQuantity(p.data, withoutPointer(body), nil); found {
-		return p.errorf(at, "%s: the exponent is too large for a quantity", at)
+		return p.errorf(at, "%s: the exponent is too large for a quantity", p.written(at))
 	}
 	return nil
 }

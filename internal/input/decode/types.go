@@ -1,13 +1,17 @@
 package decode
 
 import (
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
 	"strings"
 	"sync"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"nodefit.dev/nodefit/internal/model/field"
+	"nodefit.dev/nodefit/internal/text/suggest"
 )
 
 // keysAt lists the JSON keys of the struct that path leads to.
@@ -20,6 +24,29 @@ func keysAt(t reflect.Type, path field.Path) []string {
 		return nil
 	}
 	return slices.Clone(fieldsOf(t).keys)
+}
+
+// CheckPodField refuses a path that a pod template does not have.
+func CheckPodField(path field.Path) error {
+	return checkField(reflect.TypeFor[corev1.PodTemplateSpec](), path)
+}
+
+// CheckClaimField refuses a path that a PersistentVolumeClaim does not have.
+func CheckClaimField(path field.Path) error {
+	return checkField(reflect.TypeFor[corev1.PersistentVolumeClaim](), path)
+}
+
+func checkField(root reflect.Type, path field.Path) error {
+	t := root
+	for i, step := range path {
+		_, isIndex := field.ListIndex(step)
+		isList := t.Kind() == reflect.Slice
+		t = memberType(t, step)
+		if t == nil || isIndex != isList {
+			return fmt.Errorf("a %s has no field %s%s", root.Name(), path[:i+1], suggest.Hint(step, keysAt(root, path[:i])))
+		}
+	}
+	return nil
 }
 
 // memberType is the type of a field, a map's value or a list's item. It is nil where t is nil or has no such member.

@@ -36,7 +36,7 @@ func valueError(p piece, decode func([]byte) error) error {
 	}
 	cause := describe(decodeInPlace(value), value)
 	if len(at) > 0 {
-		cause = at.String() + ": " + cause
+		cause = p.written(at).String() + ": " + cause
 	}
 	return p.errorf(at, "%s", cause)
 }

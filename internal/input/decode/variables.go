@@ -1,10 +1,12 @@
 package decode
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"maps"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -49,14 +51,16 @@ var shellKeys = sets.New(
 // takeVariables finds the placeholders in fields that the rules read. It also takes out of the piece
 // every field, read or not, whose type cannot hold the placeholder that stands in it.
 func takeVariables(p *piece, kind object.Kind) ([]object.Variable, error) {
-	if p.origin.InCluster || !placeholder.MayOccur(p.data) {
+	parameters := p.layout != nil && bytes.Contains(p.data, []byte("{{"))
+	mayOccur := !p.origin.InCluster && placeholder.MayOccur(p.data)
+	if !mayOccur && !parameters {
 		return nil, nil
 	}
 	tree, err := field.Decode(p.data)
 	if err != nil {
 		return nil, err
 	}
-	finder := variableFinder{kind: kind}
+	finder := variableFinder{kind: kind, parameters: parameters}
 	tree, _ = finder.visit(tree, withoutPointer(reflect.TypeOf(kind.New())), nil)
 	if finder.removed {
 		// Writing the tree drops repeated keys before the decoder can see them.
@@ -75,9 +79,22 @@ func takeVariables(p *piece, kind object.Kind) ([]object.Variable, error) {
 }
 
 type variableFinder struct {
-	kind    object.Kind
-	found   []object.Variable
-	removed bool
+	kind object.Kind
+	// parameters means that {{NAME}} counts too.
+	parameters bool
+	found      []object.Variable
+	removed    bool
+}
+
+// parameter matches what an operator replaces when it makes a pod, as Argo Workflows does {{inputs.parameters.size}}.
+var parameter = regexp.MustCompile(`\{\{[^{}]+\}\}`)
+
+func (f *variableFinder) find(text string) []string {
+	texts := placeholder.Find(text)
+	if f.parameters {
+		texts = append(texts, parameter.FindAllString(text, -1)...)
+	}
+	return texts
 }
 
 // visit walks a value beside its Go type, and returns what is to stand in its place, if anything.
@@ -91,7 +108,7 @@ func (f *variableFinder) visit(tree field.Tree, t reflect.Type, path field.Path)
 	case []field.Tree:
 		return f.visitList(node, t, path), true
 	case string:
-		texts := placeholder.Find(node)
+		texts := f.find(node)
 		f.record(path, texts)
 		if len(texts) > 0 && !holdsText(t) {
 			f.removed = true
@@ -108,7 +125,7 @@ func (f *variableFinder) visitMapping(node map[string]field.Tree, t reflect.Type
 	for _, key := range slices.Sorted(maps.Keys(node)) {
 		at := path.To(key)
 		if t.Kind() == reflect.Map {
-			f.record(at, placeholder.Find(key))
+			f.record(at, f.find(key))
 		}
 		value, keep := f.visit(node[key], memberType(t, key), at)
 		if keep {

@@ -54,6 +54,7 @@ type entries struct {
 	Components []entry `json:"components"`
 	Taints     []entry `json:"taints"`
 	Pools      []entry `json:"pools"`
+	Kinds      []entry `json:"kinds"`
 }
 
 func indexOfName(list []entry, name string) int {
@@ -96,7 +97,7 @@ func (all *entries) add(doc object.Origin) (*entries, error) {
 	all.Components = mergeFirst(all.Components, more.Components)
 	all.Taints = mergeFirst(all.Taints, more.Taints)
 	all.Pools = mergeLast(all.Pools, more.Pools)
-	return more, nil
+	return more, all.addKinds(more.Kinds)
 }
 
 // lineage returns a profile and its ancestors. It is not whole if one is missing or they form a loop.

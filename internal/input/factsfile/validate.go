@@ -23,6 +23,7 @@ type File struct {
 	Components []facts.Component `json:"components,omitempty"`
 	Taints     []facts.Taint     `json:"taints,omitempty"`
 	Pools      []facts.Pool      `json:"pools,omitempty"`
+	Kinds      []facts.Kind      `json:"kinds,omitempty"`
 }
 
 // validator keeps the first fault of one document.
@@ -80,6 +81,9 @@ func validate(doc object.Origin, file *File, all *entries) error {
 	}
 	for i, pool := range file.Pools {
 		v.pool(root.At("pools", i), pool)
+	}
+	for i, kind := range file.Kinds {
+		v.kind(root.At("kinds", i), kind)
 	}
 	return v.err
 }

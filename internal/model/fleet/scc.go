@@ -50,6 +50,11 @@ func (c *Cluster) EscapesSCC(w *workload.Workload) bool {
 	if len(w.Placed) > 0 {
 		return true
 	}
+	// An operator's own service account may hold any SCC.
+	accountIsUnknown := w.Unknown.Containers && w.Spec.ServiceAccountName == ""
+	if accountIsUnknown || w.Unknown.Namespace {
+		return true
+	}
 	if c.sccHolders == nil {
 		c.sccHolders = sccHolders(c.Inputs)
 	}

@@ -1,7 +1,6 @@
 package object
 
 import (
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
@@ -18,38 +17,9 @@ type HelmChart struct {
 		TargetNamespace string `json:"targetNamespace,omitempty"`
 		JobImage        string `json:"jobImage,omitempty"`
 		Bootstrap       bool   `json:"bootstrap,omitempty"`
-	} `json:"spec"`
-}
-
-// KuberhealthyCheck is Kuberhealthy v2's check, or its one-off job.
-type KuberhealthyCheck struct {
-	metav1.ObjectMeta `json:"metadata"`
-	Spec              struct {
-		PodSpec corev1.PodSpec `json:"podSpec"`
-	} `json:"spec"`
-}
-
-// HealthCheck is Kuberhealthy v3's check.
-type HealthCheck struct {
-	metav1.ObjectMeta `json:"metadata"`
-	Spec              struct {
-		PodSpec corev1.PodTemplateSpec `json:"podSpec"`
-	} `json:"spec"`
-}
-
-// RunnerSet makes a one-replica StatefulSet for each GitHub Actions runner.
-type RunnerSet struct {
-	metav1.ObjectMeta `json:"metadata"`
-	Spec              appsv1.StatefulSetSpec `json:"spec"`
-}
-
-// AutoscalingRunnerSet makes a pod for each GitHub Actions job, and one that listens for jobs.
-type AutoscalingRunnerSet struct {
-	metav1.ObjectMeta `json:"metadata"`
-	Spec              struct {
-		Template         corev1.PodTemplateSpec  `json:"template"`
-		ListenerTemplate *corev1.PodTemplateSpec `json:"listenerTemplate,omitempty"`
-		MaxRunners       *int32                  `json:"maxRunners,omitempty"`
+		// These replace the security contexts of the Job's pod and of its container.
+		PodSecurityContext *corev1.PodSecurityContext `json:"podSecurityContext,omitempty"`
+		SecurityContext    *corev1.SecurityContext    `json:"securityContext,omitempty"`
 	} `json:"spec"`
 }
 

@@ -33,7 +33,7 @@ var (
 	KindHelmChart             = schema.GroupKind{Group: "helm.cattle.io", Kind: "HelmChart"}
 )
 
-// Kind is one kind that nodefit decodes in full.
+// Kind is one kind that has a Go type. The custom resources that hold pods are data instead: see facts.Kind.
 type Kind struct {
 	Group, Name string
 	// Resource is the plural in API paths and RBAC rules.
@@ -116,26 +116,6 @@ var kinds = []Kind{
 	{
 		Group: "helm.cattle.io", Name: "HelmChart", Resource: "helmcharts",
 		Namespaced: true, MakesPods: true, New: newBody[HelmChart],
-	},
-	{
-		Group: "comcast.github.io", Name: "KuberhealthyCheck", Resource: "khchecks",
-		Namespaced: true, MakesPods: true, New: newBody[KuberhealthyCheck],
-	},
-	{
-		Group: "comcast.github.io", Name: "KuberhealthyJob", Resource: "khjobs",
-		Namespaced: true, MakesPods: true, New: newBody[KuberhealthyCheck],
-	},
-	{
-		Group: "kuberhealthy.github.io", Name: "HealthCheck", Resource: "healthchecks",
-		Namespaced: true, MakesPods: true, New: newBody[HealthCheck],
-	},
-	{
-		Group: "actions.summerwind.dev", Name: "RunnerSet", Resource: "runnersets",
-		Namespaced: true, MakesPods: true, New: newBody[RunnerSet],
-	},
-	{
-		Group: "actions.github.com", Name: "AutoscalingRunnerSet", Resource: "autoscalingrunnersets",
-		Namespaced: true, MakesPods: true, New: newBody[AutoscalingRunnerSet],
 	},
 }
 

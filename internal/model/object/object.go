@@ -45,7 +45,9 @@ type Object struct {
 	Ref
 	APIVersion  string
 	Annotations map[string]string
-	// Body is the typed object, or nil for a kind that is not in the table of kinds.
+	// DefaultNamespace is the one that the object gets if it has none, and its kind turns out to need one.
+	DefaultNamespace string
+	// Body is the typed object, or a *custom.Resource. It is nil for any other kind.
 	Body metav1.Object
 	// UnknownFields are fields that the kind does not have, which the API server drops or refuses.
 	UnknownFields []field.Path
@@ -53,7 +55,7 @@ type Object struct {
 	MiscasedFields []MiscasedField
 	// RepeatedKeys are the keys whose earlier value is lost, where that could matter.
 	RepeatedKeys []RepeatedKey
-	// HoldsPods marks a kind that is not decoded but may bring pods, through its operator or what it installs.
+	// HoldsPods marks an object that may bring pods which are not judged, through its operator or what it installs.
 	HoldsPods bool
 	// Unresolved are the variables, such as Flux's ${NAME}, that are left in fields which the rules read.
 	Unresolved []Variable
@@ -94,7 +96,7 @@ func (o *Object) BringsPods() bool {
 	if known {
 		return kind.MakesPods
 	}
-	return o.HoldsPods
+	return o.HoldsPods || o.Body != nil
 }
 
 // GroupOf returns the group of an apiVersion.

@@ -43,6 +43,8 @@ func literalEnv(c *corev1.Container) map[string]string {
 	for _, variable := range c.Env {
 		if variable.ValueFrom == nil {
 			env[variable.Name] = expandVariables(variable.Value, env)
+		} else {
+			delete(env, variable.Name) // the last of a name wins
 		}
 	}
 	return env

@@ -10,6 +10,7 @@ import (
 
 	"nodefit.dev/nodefit/internal/model/facts"
 	"nodefit.dev/nodefit/internal/model/field"
+	"nodefit.dev/nodefit/internal/text/placeholder"
 	"nodefit.dev/nodefit/internal/text/shell"
 )
 
@@ -68,6 +69,20 @@ func hasCapability(list []corev1.Capability, name string) bool {
 		}
 	}
 	return false
+}
+
+// IsUnknown reports whether a variable may have a value that the manifest does not show.
+// Otherwise it has the one in Vars, or is unset.
+func (c *Container) IsUnknown(name string) bool {
+	if value, written := c.Vars[name]; written {
+		return len(placeholder.Find(value)) > 0
+	}
+	for _, source := range c.EnvFrom {
+		if strings.HasPrefix(name, source.Prefix) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(c.Env, func(variable corev1.EnvVar) bool { return variable.Name == name })
 }
 
 // Words are the container's command line and the values of its variables.

@@ -10,8 +10,8 @@ import (
 // applyDefaults adds what the API server and the DaemonSet controller would. It leaves the owner's body alone.
 func (w *Workload) applyDefaults() {
 	spec := w.Spec
-	spec.InitContainers = withDefaults(spec.InitContainers, spec.HostNetwork)
-	spec.Containers = withDefaults(spec.Containers, spec.HostNetwork)
+	spec.InitContainers = w.withDefaults(spec.InitContainers)
+	spec.Containers = w.withDefaults(spec.Containers)
 	if spec.Resources != nil {
 		spec.Resources = podResources(spec)
 	}
@@ -37,12 +37,16 @@ func (w *Workload) tolerate(key string, effect corev1.TaintEffect) {
 	w.Spec.Tolerations = append(w.Spec.Tolerations, toleration)
 }
 
-func withDefaults(written []corev1.Container, hostNetwork bool) []corev1.Container {
+func (w *Workload) withDefaults(written []corev1.Container) []corev1.Container {
 	containers := slices.Clone(written)
 	for i := range containers {
 		c := &containers[i]
-		c.Resources.Requests = limitsAsRequests(c.Resources.Limits, c.Resources.Requests)
-		if hostNetwork {
+		limits := c.Resources.Limits
+		if w.Unknown.Scheduling {
+			limits = withoutImpliedRequests(limits)
+		}
+		c.Resources.Requests = limitsAsRequests(limits, c.Resources.Requests)
+		if w.Spec.HostNetwork {
 			c.Ports = slices.Clone(c.Ports)
 			for j := range c.Ports {
 				c.Ports[j].HostPort = c.Ports[j].ContainerPort

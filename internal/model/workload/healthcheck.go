@@ -2,6 +2,7 @@ package workload
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -9,22 +10,19 @@ import (
 
 	"nodefit.dev/nodefit/internal/model/facts"
 	"nodefit.dev/nodefit/internal/model/kuberhealthy"
-	"nodefit.dev/nodefit/internal/model/object"
 )
 
-// healthCheck returns the checker pod and, for the daemonset check, the DaemonSet that it creates.
-func healthCheck(o *object.Object, template corev1.PodTemplateSpec, specPath string) []*Workload {
-	checker := newWorkload(o, OneOff, template, specPath, nil)
-	checker.Role = Checker
-	for i := range template.Spec.Containers {
-		spec := &template.Spec.Containers[i]
+// checkedDaemons returns the DaemonSet that a checker pod creates, if it runs the daemonset check.
+func checkedDaemons(checker *Workload) []*Workload {
+	for i := range checker.Spec.Containers {
+		spec := &checker.Spec.Containers[i]
 		if !IsDaemonSetCheck(spec.Image) {
 			continue
 		}
 		check := &Container{Container: spec, Field: checker.SpecPath.At("containers", i), Vars: literalEnv(spec)}
-		return []*Workload{checker, checkedDaemon(checker, check)}
+		return []*Workload{checkedDaemon(checker, check)}
 	}
-	return []*Workload{checker}
+	return nil
 }
 
 // checkedDaemon returns the DaemonSet that the daemonset check builds from its variables.
@@ -46,13 +44,18 @@ func checkedDaemon(checker *Workload, check *Container) *Workload {
 
 	daemon := newWorkload(checker.Owner, PerNode, template, "", nil)
 	daemon.Role = CheckedDaemon
+	daemon.Part = "DaemonSet"
+	daemon.UnknownFields = nil
+	steeredBy := []string{"TOLERATIONS", "NODE_SELECTOR"}
 	daemon.Creator = checker
 	daemon.CreatorContainer = check
 	daemon.Pod.Namespace = cmp.Or(env["POD_NAMESPACE"], checker.Owner.Namespace)
 	if env["TOLERATIONS"] == "" {
 		except, _ := kuberhealthy.ParseTaints(env["ALLOWED_TAINTS"])
 		daemon.Discovery = &Discovery{Except: except}
+		steeredBy = append(steeredBy, "ALLOWED_TAINTS")
 	}
+	daemon.Unknown.Scheduling = slices.ContainsFunc(steeredBy, check.IsUnknown)
 	return daemon
 }
 

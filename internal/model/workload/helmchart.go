@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
+	"nodefit.dev/nodefit/internal/model/field"
 	"nodefit.dev/nodefit/internal/model/object"
 )
 
@@ -48,13 +49,26 @@ func installJob(o *object.Object, chart *object.HelmChart) []*Workload {
 			},
 		}},
 	}
+	var securityField field.Path
+	if own := chart.Spec.SecurityContext; own != nil {
+		job.Spec.Containers[0].SecurityContext = own
+		securityField = field.Path{"spec", "securityContext"}
+	}
+	if own := chart.Spec.PodSecurityContext; own != nil {
+		job.Spec.SecurityContext = own
+		securityField = field.Path{"spec", "podSecurityContext"}
+	}
 	if chart.Spec.Bootstrap {
+		// The host network is refused, whatever the security contexts say.
+		securityField = nil
 		job.Spec.HostNetwork = true
 		job.Spec.NodeSelector[ControlPlaneRole] = "true"
 		job.Spec.Tolerations = BootstrapTolerations()
 	}
 	w := newWorkload(o, OneOff, job, "", nil)
 	w.Role = InstallJob
+	w.Part = "install Job"
+	w.SecurityField = securityField
 	return []*Workload{w}
 }
 

@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
+	"nodefit.dev/nodefit/internal/model/custom"
 	"nodefit.dev/nodefit/internal/model/field"
 	"nodefit.dev/nodefit/internal/model/object"
 )
@@ -13,7 +14,7 @@ import (
 // templateSpecPath is where most kinds keep their pod's spec.
 const templateSpecPath = "spec.template.spec"
 
-// workloadsOf is the one table from kinds to pods.
+// workloadsOf returns the pods of one object.
 func workloadsOf(o *object.Object) []*Workload {
 	var w *Workload
 	switch body := o.Body.(type) {
@@ -33,6 +34,7 @@ func workloadsOf(o *object.Object) []*Workload {
 		w = newWorkload(o, Replicated, body.Spec.Template, templateSpecPath, body.Spec.Replicas)
 		w.StableIdentity = true
 		w.claimTemplates = body.Spec.VolumeClaimTemplates
+		w.claimsPath = field.Path{"spec", "volumeClaimTemplates"}
 	case *appsv1.DaemonSet:
 		w = newWorkload(o, PerNode, body.Spec.Template, templateSpecPath, nil)
 		w.Rollout = daemonSetRollout(body.Spec.UpdateStrategy)
@@ -42,19 +44,10 @@ func workloadsOf(o *object.Object) []*Workload {
 	case *batchv1.CronJob:
 		job := body.Spec.JobTemplate.Spec
 		w = newWorkload(o, OneOff, job.Template, "spec.jobTemplate."+templateSpecPath, job.Parallelism)
-	case *object.RunnerSet:
-		w = newWorkload(o, Replicated, body.Spec.Template, templateSpecPath, body.Spec.Replicas)
-		w.Role = Runner
-		w.ReusesVolumes = true
-		w.claimTemplates = body.Spec.VolumeClaimTemplates
-	case *object.AutoscalingRunnerSet:
-		return scaleSet(o, body)
+	case *custom.Resource:
+		return customWorkloads(o, body)
 	case *object.HelmChart:
 		return installJob(o, body)
-	case *object.KuberhealthyCheck:
-		return healthCheck(o, corev1.PodTemplateSpec{Spec: body.Spec.PodSpec}, "spec.podSpec")
-	case *object.HealthCheck:
-		return healthCheck(o, body.Spec.PodSpec, "spec.podSpec.spec")
 	default:
 		return nil
 	}
@@ -68,26 +61,16 @@ func newWorkload(
 	pod := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
 	pod.Namespace = o.Namespace
 	w := &Workload{
-		Owner:    o,
-		Top:      o.Ref,
-		Mode:     mode,
-		Replicas: int(ptr.Deref(replicas, 1)),
-		Pod:      pod,
-		Spec:     &pod.Spec,
+		Owner:         o,
+		Top:           o.Ref,
+		Mode:          mode,
+		Replicas:      int(ptr.Deref(replicas, 1)),
+		Pod:           pod,
+		Spec:          &pod.Spec,
+		UnknownFields: o.UnknownFields,
 	}
 	if specPath != "" {
 		w.SpecPath = field.ParsePath(specPath)
 	}
 	return w
-}
-
-func scaleSet(o *object.Object, set *object.AutoscalingRunnerSet) []*Workload {
-	runner := newWorkload(o, OneOff, set.Spec.Template, templateSpecPath, set.Spec.MaxRunners)
-	runner.Role = Runner
-	if set.Spec.ListenerTemplate == nil {
-		return []*Workload{runner}
-	}
-	listener := newWorkload(o, Replicated, *set.Spec.ListenerTemplate, "spec.listenerTemplate.spec", nil)
-	listener.Role = Listener
-	return []*Workload{runner, listener}
 }

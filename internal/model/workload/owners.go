@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"nodefit.dev/nodefit/internal/model/facts"
 	"nodefit.dev/nodefit/internal/model/object"
 )
 
@@ -116,6 +117,11 @@ func groupOfKnownKind(name string) string {
 	for _, kind := range object.Kinds() {
 		if kind.Name == name {
 			return kind.Group
+		}
+	}
+	for _, kind := range facts.BuiltinKinds() {
+		if kind.StandsForPods && kind.GroupKind().Kind == name {
+			return kind.GroupKind().Group
 		}
 	}
 	return ""

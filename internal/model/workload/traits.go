@@ -53,7 +53,7 @@ func (w *Workload) readTraits(known *facts.Facts) {
 		case w.Role == InstallJob || strings.HasSuffix(facts.Repository(c.Image), "klipper-helm"):
 			w.readInstaller(c, known)
 		case c.Component != nil && !c.Init && !w.isHelperJob():
-			w.addComponent(c.Component, c.Vars)
+			w.addComponent(c.Component, c)
 		}
 		if w.Mode == PerNode {
 			w.readDrivers(c, known)
@@ -84,13 +84,21 @@ func (w *Workload) isHelperJob() bool {
 	return !w.BarePod || w.Annotation("helm.sh/hook") != ""
 }
 
-func (w *Workload) addComponent(component *facts.Component, env map[string]string) {
+// addComponent takes the container that runs the component, or nil if none is seen.
+func (w *Workload) addComponent(component *facts.Component, c *Container) {
 	w.Components = append(w.Components, component)
 	for _, lift := range component.Lifts {
-		if lift.IfEnv == "" || strings.EqualFold(env[lift.IfEnv], "true") {
+		if lift.IfEnv == "" || mayBeTrue(c, lift.IfEnv) {
 			w.Lifts = append(w.Lifts, lift)
 		}
 	}
+}
+
+func mayBeTrue(c *Container, variable string) bool {
+	if c == nil {
+		return false
+	}
+	return strings.EqualFold(c.Vars[variable], "true") || c.IsUnknown(variable)
 }
 
 // readInstaller adds what the chart of a k3s install Job holds.

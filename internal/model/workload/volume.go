@@ -35,7 +35,7 @@ type Mount struct {
 func (w *Workload) readVolumes() {
 	byName := map[string]*Volume{}
 	for i := range w.claimTemplates {
-		v := newTemplateVolume(&w.claimTemplates[i], field.Path{"spec"}.At("volumeClaimTemplates", i))
+		v := newTemplateVolume(&w.claimTemplates[i], w.claimsPath.Index(i))
 		w.Volumes = append(w.Volumes, v)
 		byName[v.Name] = v
 	}
@@ -79,6 +79,11 @@ func newPodVolume(written *corev1.Volume, at field.Path) *Volume {
 	v.Template = &corev1.PersistentVolumeClaim{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
 	v.TemplateField = at.To("ephemeral", "volumeClaimTemplate", "spec")
 	return v
+}
+
+// Reuses reports whether the owner frees the volume for a later pod. An ephemeral volume's claim goes with its pod.
+func (w *Workload) Reuses(v *Volume) bool {
+	return w.ReusesVolumes && v.Source.Ephemeral == nil
 }
 
 // Writable reports whether any container mounts the volume for writing.

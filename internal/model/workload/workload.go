@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"nodefit.dev/nodefit/internal/model/custom"
 	"nodefit.dev/nodefit/internal/model/facts"
 	"nodefit.dev/nodefit/internal/model/field"
 	"nodefit.dev/nodefit/internal/model/object"
@@ -29,7 +30,7 @@ const (
 type Role int
 
 const (
-	// Plain pods are those of Kubernetes' own workload kinds.
+	// Plain pods need no rule of their own.
 	Plain Role = iota
 	// InstallJob runs helm for a k3s HelmChart. No manifest holds its spec.
 	InstallJob
@@ -37,29 +38,7 @@ const (
 	Checker
 	// CheckedDaemon is the DaemonSet that Kuberhealthy's daemonset check creates.
 	CheckedDaemon
-	// Runner runs CI jobs.
-	Runner
-	// Listener waits for CI jobs, and starts runners.
-	Listener
 )
-
-// String names the pod in a sentence. It is empty for a plain one.
-func (r Role) String() string {
-	switch r {
-	case InstallJob:
-		return "install Job"
-	case Checker:
-		return "checker pod"
-	case CheckedDaemon:
-		return "DaemonSet"
-	case Runner:
-		return "runner"
-	case Listener:
-		return "listener"
-	default:
-		return ""
-	}
-}
 
 // Behaviour is how the owner treats its pods. Rules ask this, and never the name of a kind.
 type Behaviour struct {
@@ -77,7 +56,9 @@ type Behaviour struct {
 type Workload struct {
 	Owner *object.Object
 	// Top is Owner or, for something that an operator made, the resource that it was made for.
-	Top  object.Ref
+	Top object.Ref
+	// Part tells the pod from the owner's others, and names it in a sentence. It may be empty.
+	Part string
 	Role Role
 	Mode Mode
 	Behaviour
@@ -86,8 +67,14 @@ type Workload struct {
 	// Spec is the spec of Pod.
 	Spec *corev1.PodSpec
 	// SpecPath leads from Owner to the pod's spec. It is nil when the controller writes the spec.
+	// For a custom resource it leads into the pod itself, and Source finds the owner's field.
 	SpecPath field.Path
-	Replicas int
+	// SecurityField is set when the controller writes the spec, but takes its security context from the owner.
+	SecurityField field.Path
+	// UnknownFields are those of the owner's that are reported for this pod.
+	UnknownFields []field.Path
+	Unknown       Unknown
+	Replicas      int
 	// Rollout is set when an update starts new pods while old ones still run.
 	Rollout    *Rollout
 	Containers []*Container
@@ -107,6 +94,10 @@ type Workload struct {
 	Placed []*corev1.Pod
 
 	claimTemplates []corev1.PersistentVolumeClaim
+	claimsPath     field.Path
+	// layout and operatorLabels are those of a custom resource's pod.
+	layout         *custom.Layout
+	operatorLabels map[string]string
 }
 
 // Rollout is a rolling update with percentages resolved.
@@ -132,10 +123,10 @@ func (d *Discovery) Tolerates(taint corev1.Taint) bool {
 
 // Title names the workload in a sentence.
 func (w *Workload) Title() string {
-	if w.Role == Plain {
+	if w.Part == "" {
 		return w.Owner.String()
 	}
-	return "the " + w.Role.String() + " of " + w.Owner.String()
+	return "the " + w.Part + " of " + w.Owner.String()
 }
 
 // Field leads from Owner to a field of the pod's spec, or to the owner's name when the spec is not there.
@@ -194,7 +185,8 @@ func Expand(objects []*object.Object, known *facts.Facts) []*Workload {
 	for _, o := range objects {
 		all = append(all, workloadsOf(o)...)
 	}
-	all = foldOwned(all)
+	lendTemplates(objects, all)
+	all = foldOwned(withoutMade(objects, all))
 	images := newImageCache(known)
 	for _, w := range all {
 		w.applyDefaults()

@@ -27,6 +27,10 @@ func areSeparateInstalls(a, b *placement.Pod) bool {
 	if program(a) != program(b) {
 		return false
 	}
+	// Where operators choose the images, only the kinds tell the programs apart.
+	if program(a) == "" && a.Owner.GroupKind() != b.Owner.GroupKind() {
+		return false
+	}
 	if a.Pod.Namespace != b.Pod.Namespace || a.Release() != b.Release() {
 		return true
 	}

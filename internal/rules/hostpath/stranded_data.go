@@ -26,14 +26,18 @@ mounts the old path, as one that migrates by itself does.`,
 }
 
 func checkStrandedData(m *rule.Model) []rule.Finding {
-	previous := map[object.Ref]*workload.Workload{}
+	type podName struct {
+		owner object.Ref
+		part  string
+	}
+	previous := map[podName]*workload.Workload{}
 	for _, w := range m.Previous {
-		previous[w.Owner.Ref] = w
+		previous[podName{owner: w.Owner.Ref, part: w.Part}] = w
 	}
 	var findings []rule.Finding
 	for _, pod := range m.Pods {
-		old := previous[pod.Owner.Ref]
-		if old == nil || old.Role != pod.Role {
+		old := previous[podName{owner: pod.Owner.Ref, part: pod.Part}]
+		if old == nil {
 			continue
 		}
 		current := usesOf(m, pod)

@@ -114,7 +114,7 @@ func entryPointChanges(pod *placement.Pod, c *workload.Container) []change {
 	if c.Component == nil || c.Component.ChownsTo == nil {
 		return nil
 	}
-	if len(c.Command) > 0 || c.NonRoot() {
+	if len(c.Command) > 0 || c.NonRoot() || pod.Unknown.Containers {
 		return nil
 	}
 	user := strconv.FormatInt(*c.Component.ChownsTo, 10)
@@ -255,6 +255,8 @@ func isOnFileServer(pod *placement.Pod, v *workload.Volume) bool {
 func (a attempt) severity(cause obstacle) rule.Severity {
 	// What is only known of the image may be out of date, and a pod that is on a node may have got past it.
 	certain := !a.fromImage && !a.container.UserFromImage && len(a.pod.Placed) == 0
+	// An operator may run the container as another user, or prepare the volume before it.
+	certain = certain && !a.pod.Unknown.Containers
 	switch cause {
 	case rootForbidden:
 		return rule.Error
@@ -292,7 +294,7 @@ func (a attempt) finding(cause obstacle) rule.Finding {
 func (a attempt) advice(cause obstacle) (help string, fix *rule.Fix) {
 	const setOnServer = "drop the chown, and set the owner on the server or in the StorageClass"
 	c := a.container
-	fixable := c.Init && onlyRuns(c, "chown", "chgrp", "chmod", "mkdir")
+	fixable := c.Init && onlyRuns(c, "chown", "chgrp", "chmod", "mkdir") && !a.pod.Unknown.Containers
 	switch {
 	case a.fromImage:
 		return "set runAsUser to the volume's owner, so that the entry point skips it", nil

@@ -74,6 +74,10 @@ func checkFixedIDs(m *rule.Model, pod *placement.Pod) []rule.Finding {
 	// One SCC both refuses privileged pods and assigns the IDs, so the source is the same.
 	finding.From = []facts.Evidence{m.Platform.Refuses.Features["privileged"]}
 	finding.Help = "leave them unset, or grant the service account the nonroot-v2 constraint"
+	// An operator may put IDs of its own in their place.
+	if pod.Unknown.Containers {
+		return []rule.Finding{finding}
+	}
 	fix := rule.NewPodFix(pod, "let OpenShift assign the IDs", edits...)
 	finding.Fix = fix.MarkUnsafe("the image must work as any user")
 	return []rule.Finding{finding}

@@ -36,7 +36,7 @@ Fix (unsafe, because existing data is then not found): sets the variable.`,
 }
 
 func checkMustOwnDirectory(_ *rule.Model, pod *placement.Pod) []rule.Finding {
-	if len(pod.Placed) > 0 {
+	if len(pod.Placed) > 0 || pod.Unknown.Containers {
 		return nil
 	}
 	var findings []rule.Finding
@@ -59,12 +59,11 @@ func dataDirOf(c *workload.Container) (string, bool) {
 	if c.Init || len(c.Command) > 0 {
 		return "", false
 	}
+	if c.IsUnknown(c.Component.DataDir.Env) {
+		return "", false
+	}
 	if dir := c.Vars[c.Component.DataDir.Env]; dir != "" {
 		return dir, true
-	}
-	// The variable may be set out of sight.
-	if len(c.EnvFrom) > 0 {
-		return "", false
 	}
 	return c.Component.DataDir.Default, true
 }

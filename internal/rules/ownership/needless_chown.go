@@ -33,6 +33,10 @@ does nothing but chown.`,
 }
 
 func checkNeedlessChown(_ *rule.Model, pod *placement.Pod) []rule.Finding {
+	// The containers that an operator adds may run a program that must own its files.
+	if pod.Unknown.Containers {
+		return nil
+	}
 	var findings []rule.Finding
 	for _, c := range pod.Containers {
 		if !c.Init || !canChown(c) {

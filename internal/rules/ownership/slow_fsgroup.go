@@ -35,6 +35,9 @@ func checkSlowFSGroup(_ *rule.Model, pod *placement.Pod) []rule.Finding {
 	if security.FSGroup == nil || ptr.Deref(security.FSGroupChangePolicy, "") == corev1.FSGroupChangeOnRootMismatch {
 		return nil
 	}
+	if security.FSGroupChangePolicy == nil && pod.Unknown.Containers {
+		return nil
+	}
 	for _, v := range pod.Volumes {
 		claim := pod.Claims[v]
 		// An ephemeral volume starts empty, so there is nothing to walk.

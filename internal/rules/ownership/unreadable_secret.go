@@ -33,7 +33,7 @@ const (
 )
 
 func checkUnreadableSecret(m *rule.Model, pod *placement.Pod) []rule.Finding {
-	if pod.Security().FSGroup != nil || m.Platform.Refuses.SCC {
+	if pod.Security().FSGroup != nil || m.Platform.Refuses.SCC || pod.Unknown.Containers {
 		return nil
 	}
 	var findings []rule.Finding

@@ -29,6 +29,10 @@ type writer struct {
 
 // writersOf returns the first writer of each volume.
 func writersOf(m *rule.Model, pod *placement.Pod) []writer {
+	// An operator may set fsGroup, or prepare the volume in a container of its own.
+	if pod.Unknown.Containers {
+		return nil
+	}
 	var writers []writer
 	for _, v := range pod.Volumes {
 		if w, found := writerOf(m, pod, v); found {

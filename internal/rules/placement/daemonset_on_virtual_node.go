@@ -31,7 +31,9 @@ never finish. Keep the toleration and exclude the nodes by label:
                 - {key: eks.amazonaws.com/compute-type, operator: NotIn, values: [fargate]}
 
 Kuberhealthy's daemonset check creates such a DaemonSet when it runs: it tolerates each taint that
-it finds, except those in its variable ALLOWED_TAINTS.
+it finds, except those in its variable ALLOWED_TAINTS. It is a warning when that variable
+comes from a ConfigMap or a Secret, or when another taint has the same value: the check keeps one
+toleration for each value.
 
 Quiet when the target has no virtual nodes.
 
@@ -44,10 +46,12 @@ func checkDaemonSetOnVirtualNode(_ *rule.Model, pod *placement.Pod) []rule.Findi
 		return nil
 	}
 	var virtual []*fleet.Class
+	certain := false
 	for _, place := range pod.Targets() {
 		// A selector on a label that is not known is no reason to expect it on a virtual node.
-		if place.Platform.Virtual && place.Certain {
+		if place.Platform.Virtual && pod.Selects(place.Class) == placement.Yes {
 			virtual = append(virtual, place.Class)
+			certain = certain || place.Certain
 		}
 	}
 	if len(virtual) == 0 {
@@ -55,7 +59,7 @@ func checkDaemonSetOnVirtualNode(_ *rule.Model, pod *placement.Pod) []rule.Findi
 	}
 
 	message := pod.Title() + " gets a pod for each virtual node; those pods stay Pending, so it never becomes ready"
-	finding := rule.OnPod(pod, rule.Error, toleratingField(pod, virtual[0]), message)
+	finding := rule.OnPod(pod, rule.ErrorIf(certain), toleratingField(pod, virtual[0]), message)
 	finding.Nodes = virtual
 	finding.From = []facts.Evidence{virtual[0].Platform.Refuses.Features[facts.DaemonSetFeature]}
 	finding.AddObstacles(rule.Unschedulable(pod))

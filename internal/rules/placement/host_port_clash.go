@@ -66,6 +66,10 @@ func inOrderOfArrival(m *rule.Model) []*placement.Pod {
 
 // occupiesAllItsNodes reports whether the workload keeps a pod on every node that it can use.
 func occupiesAllItsNodes(pod *placement.Pod) bool {
+	// Its operator may select fewer nodes.
+	if pod.Unknown.Scheduling {
+		return false
+	}
 	if pod.Mode == workload.PerNode {
 		return true
 	}

@@ -37,12 +37,8 @@ func checkMisplacedSetting(m *rule.Model, pod *placement.Pod) []rule.Finding {
 }
 
 func checkUnknownFields(m *rule.Model, pod *placement.Pod) []rule.Finding {
-	// A listener shares its owner with the runner, which reports these fields.
-	if pod.Role == workload.Listener {
-		return nil
-	}
 	var findings []rule.Finding
-	for _, unknown := range pod.Owner.UnknownFields {
+	for _, unknown := range pod.UnknownFields {
 		name := unknown[len(unknown)-1]
 		rightPath, isSetting := object.SettingPath(name)
 		if !isSetting {
@@ -56,7 +52,7 @@ func checkUnknownFields(m *rule.Model, pod *placement.Pod) []rule.Finding {
 			finding.Help = "a HelmChart's Job takes no such setting; " +
 				"see spec.bootstrap, and the chart's own values for its pods"
 		} else {
-			finding.Help = "move it to " + pod.Field(field.ParsePath(rightPath)...).String()
+			finding.Help = adviseMove(pod, "it", field.ParsePath(rightPath))
 		}
 		switch rightPath {
 		case object.TolerationsPath:
@@ -72,6 +68,16 @@ func checkUnknownFields(m *rule.Model, pod *placement.Pod) []rule.Finding {
 	return findings
 }
 
+// adviseMove names the field of the owner that holds a setting of the pod's spec.
+func adviseMove(pod *placement.Pod, what string, setting field.Path) string {
+	source := pod.Source(pod.Field(setting...))
+	if source.Supplied {
+		return fmt.Sprintf("nodefit knows no field of a %s that sets %s; see which settings its operator takes",
+			pod.Owner.Kind, setting)
+	}
+	return "move " + what + " to " + source.Field.String()
+}
+
 func checkTolerationsAnnotation(m *rule.Model, pod *placement.Pod) []rule.Finding {
 	list := pod.Annotation(corev1.TolerationsAnnotationKey)
 	if list == "" || pod.SpecPath == nil {
@@ -84,7 +90,7 @@ func checkTolerationsAnnotation(m *rule.Model, pod *placement.Pod) []rule.Findin
 	template := pod.SpecPath[:len(pod.SpecPath)-1]
 	annotation := template.To("metadata", "annotations", corev1.TolerationsAnnotationKey)
 	finding := rule.OnPod(pod, rule.Warning, annotation, "Kubernetes no longer reads tolerations from an annotation")
-	finding.Help = "move them to " + pod.Field("tolerations").String()
+	finding.Help = adviseMove(pod, "them", field.Path{object.TolerationsPath})
 	markTolerated(&finding, m, pod, []byte(list))
 	return []rule.Finding{finding}
 }
@@ -124,6 +130,10 @@ func jsonAt(owner *object.Object, path field.Path) []byte {
 // checkCheckerSettings finds settings of a Kuberhealthy checker pod that were probably meant for its DaemonSet.
 func checkCheckerSettings(m *rule.Model, daemon *placement.Pod) []rule.Finding {
 	checker := placement.NewPod(daemon.Creator, m.Cluster)
+	// The variables may already say the same.
+	if daemon.Unknown.Scheduling {
+		return nil
+	}
 	var findings []rule.Finding
 	if len(checker.Selector) > 0 && len(daemon.Selector) == 0 {
 		onlyDaemonRuns := func(class *fleet.Class) bool {

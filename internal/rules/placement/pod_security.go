@@ -20,7 +20,8 @@ For a node agent that needs its privileges, label its namespace:
 
     pod-security.kubernetes.io/enforce: privileged
 
-It is a warning when the level is the platform's default and the Namespace is not seen.`,
+It is a warning when the level is the platform's default and the Namespace is not seen. Of a pod that an
+operator completes, only what is written counts, since the operator may set the rest.`,
 	Check: rule.EachPod(checkPodSecurity),
 }
 
@@ -30,6 +31,9 @@ func checkPodSecurity(_ *rule.Model, pod *placement.Pod) []rule.Finding {
 		return nil
 	}
 	reason := reasons[0]
+	if reason.MayBeSupplied {
+		return nil
+	}
 	certain := reason.Answer == placement.No
 	message := fmt.Sprintf("the pods of %s are refused: namespace %s enforces Pod Security level %s",
 		pod.Title(), pod.Pod.Namespace, reason.Subject)
@@ -38,6 +42,9 @@ func checkPodSecurity(_ *rule.Model, pod *placement.Pod) []rule.Finding {
 			pod.Title(), pod.Pod.Namespace, reason.Subject)
 	}
 	finding := rule.OnPod(pod, rule.ErrorIf(certain && len(pod.Placed) == 0), reason.Field, message)
+	if pod.SecurityField != nil {
+		finding.Field = pod.SecurityField
+	}
 	finding.Notes = []string{"it forbids " + reason.Detail}
 	finding.From = []facts.Evidence{reason.From}
 	finding.Help = "drop what the level forbids, or give the namespace a lower pod-security.kubernetes.io/enforce label"

@@ -31,6 +31,8 @@ type Model struct {
 	boot       *startup.Analysis
 	byHostPath map[string][]*placement.Pod
 	byDriver   map[string][]*placement.Pod
+	byPart     map[podKey]*placement.Pod
+	checked    map[object.Ref]bool
 }
 
 // IsChecked reports whether findings on the object are wanted.
@@ -43,6 +45,17 @@ func (m *Model) IsChecked(obj *object.Object) bool {
 	}
 	inScope := m.Namespace == "" || obj.Namespace == "" || obj.Namespace == m.Namespace
 	return obj.Origin.InCluster && inScope
+}
+
+// Checks reports whether an object of this name has a workload that is being checked.
+func (m *Model) Checks(ref object.Ref) bool {
+	if m.checked == nil {
+		m.checked = map[object.Ref]bool{}
+		for _, pod := range m.Pods {
+			m.checked[pod.Owner.Ref] = true
+		}
+	}
+	return m.checked[ref]
 }
 
 // Boot is the start-up analysis, which several rules share.

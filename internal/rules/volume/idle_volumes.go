@@ -182,7 +182,7 @@ func causeOfIdle(c *usedClaim, idle []*corev1.PersistentVolume) (cause string, l
 		return "", false
 	}
 	retains := ptr.Deref(c.Class.ReclaimPolicy, "") == corev1.PersistentVolumeReclaimRetain
-	freedAgain := pod.ReusesVolumes || c.Class.Annotations[releaserAnnotation] != ""
+	freedAgain := pod.Reuses(c.mainUser.volume) || c.Class.Annotations[releaserAnnotation] != ""
 	if retains && !freedAgain {
 		cause = "never released: each pod of " + pod.Title() +
 			" makes a claim, and under Retain its volume stays Released for good"

@@ -13,6 +13,7 @@ import (
 	"nodefit.dev/nodefit/internal/model/facts"
 	"nodefit.dev/nodefit/internal/model/field"
 	"nodefit.dev/nodefit/internal/model/fleet"
+	"nodefit.dev/nodefit/internal/model/workload"
 	"nodefit.dev/nodefit/internal/rules/rule"
 	"nodefit.dev/nodefit/internal/text/words"
 )
@@ -44,7 +45,7 @@ func checkTopologyRace(m *rule.Model, pod *placement.Pod) []rule.Finding {
 	var findings []rule.Finding
 	for _, v := range pod.Volumes {
 		claim := pod.Claims[v]
-		if v.Template == nil || !expectsFreeVolume(m, pod, v.Template, claim) {
+		if v.Template == nil || !expectsFreeVolume(m, pod, v, claim) {
 			continue
 		}
 		key := lateKey(m, claim)
@@ -71,15 +72,15 @@ func checkTopologyRace(m *rule.Model, pod *placement.Pod) []rule.Finding {
 }
 
 // expectsFreeVolume reports whether a template's claims are meant to reuse volumes, and the scheduler picks those.
-func expectsFreeVolume(m *rule.Model, pod *placement.Pod, template *corev1.PersistentVolumeClaim, claim *fleet.Claim) bool {
+func expectsFreeVolume(m *rule.Model, pod *placement.Pod, v *workload.Volume, claim *fleet.Claim) bool {
 	class := claim.Class
 	if class == nil || !class.Waits() || !class.Provisions() {
 		return false
 	}
-	if claim.Settled || m.IsPooled(template, class, pod.Pod.Namespace) {
+	if claim.Settled || m.IsPooled(v.Template, class, pod.Pod.Namespace) {
 		return false
 	}
-	if pod.ReusesVolumes {
+	if pod.Reuses(v) {
 		return true
 	}
 	// A StatefulSet makes each claim once.
