@@ -45,6 +45,9 @@ type built struct {
 	// sources are those that it may have come from. Input is set instead for a chart's object.
 	sources []*source
 	input   *input
+	// isLost means that a patch has removed what told of that, so it may be from any source or any of inputs.
+	isLost bool
+	inputs []input
 
 	once    sync.Once
 	history *history
@@ -122,19 +125,22 @@ func (p *plan) run(view *fileSystem) (resmap.ResMap, error) {
 
 // builtOf finds where a resource came from, and takes off the annotations that told.
 func (p *plan) builtOf(r *resource.Resource, inputs []input) (*built, error) {
-	b := &built{file: p.top.file.Path}
+	b := &built{file: cmp.Or(p.top.file.Path, p.install.Source.Path)}
 	b.ref = object.Ref{Group: r.GetGvk().Group, Kind: r.GetKind(), Namespace: r.GetNamespace(), Name: r.GetName()}
-	if from, err := r.GetOrigin(); err == nil && from != nil && from.Repo == "" {
+	from, _ := r.GetOrigin() // a patch may have spoilt it
+	if from != nil && from.Repo == "" {
 		b.sources = p.sources[filepath.Clean(cmp.Or(from.Path, from.ConfiguredIn))]
 	}
 	if len(b.sources) > 0 {
-		b.file = cmp.Or(b.sources[0].file.Path, b.sources[0].layer.file.Path)
+		b.file = b.sources[0].shown()
 	}
 	annotations := r.GetAnnotations()
 	if index, err := strconv.Atoi(annotations[inputAnnotation]); err == nil && index >= 0 && index < len(inputs) {
 		b.input = &inputs[index]
 		b.file = b.input.object.Origin.File
 	}
+	b.isLost = from == nil && b.input == nil
+	b.inputs = inputs
 	delete(annotations, inputAnnotation)
 	delete(annotations, originAnnotation)
 	// A kustomization may ask for more of these with buildMetadata.
@@ -148,6 +154,9 @@ func (p *plan) builtOf(r *resource.Resource, inputs []input) (*built, error) {
 	}
 	var err error
 	b.text, err = r.AsYAML()
+	if err == nil && b.isLost {
+		b.file = cmp.Or(p.historyOf(b).file(), b.file)
+	}
 	return b, err
 }
 

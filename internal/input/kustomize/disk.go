@@ -166,6 +166,9 @@ func (d *disk) bytes(path string) ([]byte, error) {
 	if a, found := d.attachmentAt(path); found {
 		return a.data, nil
 	}
+	if file := d.shown(path); !file.Fetched {
+		d.noteRead(files.Identity(file.Path))
+	}
 	if m, name, found := d.mountOf(path); found {
 		return m.tree.ReadFile(name)
 	}
@@ -194,9 +197,6 @@ func (d *disk) text(path string) (decode.Text, error) {
 	if err != nil {
 		return decode.Text{}, err
 	}
-	if !file.Fetched {
-		d.noteRead(files.Identity(file.Path))
-	}
 	text, err = decode.TextOf(file.Path, data)
 	if err != nil {
 		return decode.Text{}, err
@@ -219,7 +219,7 @@ func (d *disk) noteRead(identities ...string) {
 	d.read = append(d.read, identities...)
 }
 
-// reads returns the identities of the user's YAML files that have been read.
+// reads returns the identities of the user's files that have been read.
 func (d *disk) reads() []string {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()

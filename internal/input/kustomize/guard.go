@@ -110,7 +110,7 @@ func (l *layer) leadsOutside(name string) error {
 func (p *plan) withoutPlugins(l *layer, entries []string) []string {
 	kept := entries[:0:0]
 	for _, entry := range entries {
-		configuration := p.configuration(l, entry)
+		configuration := p.configurations(l, "", entry).text
 		if len(configuration) == 0 || builtinVersion.Match(configuration) {
 			kept = append(kept, entry)
 			continue
@@ -130,12 +130,3 @@ func (p *plan) withoutPlugins(l *layer, entries []string) []string {
 
 // isInline reports whether an entry is YAML itself, and no name of a file or a folder.
 func isInline(entry string) bool { return strings.Contains(entry, "\n") }
-
-// configuration returns the text of a generator or transformer. It is empty for a folder of them.
-func (p *plan) configuration(l *layer, entry string) []byte {
-	if isInline(entry) {
-		return []byte(entry)
-	}
-	text, _ := p.disk.text(l.pathOf(entry)) // Kustomize reports what it cannot read
-	return text.UTF8
-}

@@ -1,64 +1,78 @@
 package kustomize
 
 import (
-	"strings"
-
-	"nodefit.dev/nodefit/internal/input/decode"
 	"nodefit.dev/nodefit/internal/input/install"
-	"nodefit.dev/nodefit/internal/input/yamledit"
-	"nodefit.dev/nodefit/internal/model/field"
 	"nodefit.dev/nodefit/internal/model/object"
 )
 
-// Locate implements install.Content. A field is found in its source file, unless a patch has changed it since.
+// Locate implements install.Content. A field that no line gives its value stays in the built text.
 func (c *content) Locate(queries []install.Query) []install.Location {
-	sources := map[string][]*object.Object{}
-	locators := map[*object.Object]func(field.Path) yamledit.Spot{}
-	locations := install.LocateInText(queries)
+	locations := make([]install.Location, len(queries))
+	baseNames := make([]string, len(queries))
+	// A chart takes all its queries at once.
+	inCharts := map[*release][]install.Query{}
+	indexes := map[*release][]int{}
 	for i, query := range queries {
-		built := locations[i]
-		if _, read := sources[built.File]; !read {
-			sources[built.File] = objectsIn(built.File)
-		}
-		base := baseOf(query.Object, sources[built.File])
-		if base == nil {
+		t, found := c.traceOf(query.Object, query.Field, withParent)
+		switch {
+		case !found:
+			locations[i] = inBuiltText(query)
 			continue
+		case t.isInChart():
+			r := t.input.release
+			inChart := install.Query{Object: t.input.object, Field: t.path, Edits: c.editsOfChart(r, query.Edits)}
+			inCharts[r] = append(inCharts[r], inChart)
+			indexes[r] = append(indexes[r], i)
+		default:
+			locations[i] = c.locate(query, t)
 		}
-		if locators[base] == nil {
-			locators[base] = decode.Locator(base.Origin)
+		if t.resource != nil && t.resource.GetName() != query.Object.Name {
+			baseNames[i] = t.resource.GetName()
 		}
-		spot := locators[base](query.Field)
-		if spot.Exact == built.Exact && spot.Value == built.Value {
-			locations[i] = install.Location{File: built.File, Spot: spot}
+	}
+	for r, inChart := range inCharts {
+		for i, location := range r.content.Locate(inChart) {
+			locations[indexes[r][i]] = location
 		}
-		if base.Name != query.Object.Name {
-			locations[i].BaseName = base.Name
-		}
+	}
+	for i, name := range baseNames {
+		locations[i].BaseName = name
 	}
 	return locations
 }
 
-func objectsIn(file string) []*object.Object {
-	text, err := decode.ReadFile(file)
-	if err != nil {
-		return nil // the finding then stays in the built text
+func (c *content) locate(query install.Query, t trace) install.Location {
+	place, found := c.placeOf(t)
+	isFetched := t.source != nil && t.source.file.Fetched
+	isUnexplained := t.isTransformed && t.transformer == nil && !isFetched
+	if found && !isUnexplained {
+		return place.Location()
 	}
-	return decode.Files([]object.Origin{{File: file, Text: text.UTF8}}, "")[0].Objects
+	if owner := c.plan.install.Owner; !found && owner != nil {
+		if place, found := owner.To("spec").Place(); found {
+			return place.Location()
+		}
+	}
+	location := inBuiltText(query)
+	if isFetched && c.plan.top.isEditable() {
+		location.File = c.plan.top.file.Path
+	}
+	return location
 }
 
-// baseOf finds an object among those of its source file. Kustomize adds prefixes and suffixes, so the longest name within its own wins.
-func baseOf(built *object.Object, candidates []*object.Object) *object.Object {
-	var base *object.Object
-	for _, o := range candidates {
-		if o.Ref == built.Ref {
-			return o
+func inBuiltText(query install.Query) install.Location {
+	return install.LocateInText([]install.Query{query})[0]
+}
+
+// editsOfChart returns a fix's edits as the chart would have to make them, or nil if it cannot make them all.
+func (c *content) editsOfChart(r *release, edits []object.Edit) []object.Edit {
+	var inChart []object.Edit
+	for _, edit := range edits {
+		t, found := c.traceOf(edit.Object, edit.Path, withParent)
+		if !found || !t.isInChart() || t.input.release != r {
+			return nil
 		}
-		if o.GroupKind() != built.GroupKind() || !strings.Contains(built.Name, o.Name) {
-			continue
-		}
-		if base == nil || len(o.Name) > len(base.Name) {
-			base = o
-		}
+		inChart = append(inChart, t.editInChart(edit.Edit))
 	}
-	return base
+	return inChart
 }

@@ -1,166 +1,140 @@
 package kustomize
 
 import (
+	"encoding/json"
 	"regexp"
-	"slices"
+	"strconv"
 	"strings"
+	"sync"
 
+	"sigs.k8s.io/kustomize/api/filters/patchjson6902"
+	"sigs.k8s.io/kustomize/api/resmap"
+	"sigs.k8s.io/kustomize/api/resource"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/yaml"
 
-	"nodefit.dev/nodefit/internal/input/install"
 	"nodefit.dev/nodefit/internal/model/field"
-	"nodefit.dev/nodefit/internal/model/object"
 )
 
-// Apply implements install.Content. Each edited object gets a patch.
-func (k *Kustomization) Apply(edits []object.Edit) (install.Applied, error) {
-	own, err := parse(k.file, k.text.UTF8)
-	if err != nil {
-		return install.Applied{}, err
-	}
-	var objects []*object.Object
-	byObject := map[*object.Object][]field.Edit{}
-	for _, edit := range edits {
-		if byObject[edit.Object] == nil {
-			objects = append(objects, edit.Object)
-		}
-		byObject[edit.Object] = append(byObject[edit.Object], edit.Edit)
-	}
-	next := *k
-	next.patches = slices.Clone(k.patches)
-	for _, o := range objects {
-		patch, err := jsonPatch(o, byObject[o])
-		if err != nil {
-			return install.Applied{}, err
-		}
-		next.patches = append(next.patches, types.Patch{Patch: patch, Target: k.selectorOf(o, own)})
-	}
-	if _, err := next.patchedText(); err != nil {
-		return install.Applied{}, err
-	}
-	p, err := planFolder(k.plan.install, k.plan.spec.Options, next.patches)
-	if err != nil {
-		return install.Applied{}, err
-	}
-	next.content, err = newContent(p)
-	if err != nil {
-		return install.Applied{}, err
-	}
-	if len(next.objects) < len(k.objects) && len(next.gaps) > 0 {
-		return install.Applied{}, next.gaps[0].Err()
-	}
-	return install.Applied{Content: &next}, nil
+// patch is strategic merge patches, or one JSON 6902 patch.
+type patch struct {
+	snippet
+	// target is nil for patches that name their own object.
+	target  *types.Selector
+	options *types.PatchArgs
+
+	once   sync.Once
+	merges []document
+	steps  []json.RawMessage
 }
 
-func (k *Kustomization) selectorOf(o *object.Object, own *types.Kustomization) *types.Selector {
-	// Patches are applied before this kustomization's own renaming.
-	name := strings.TrimPrefix(o.Name, own.NamePrefix)
-	name = strings.TrimSuffix(name, own.NameSuffix)
-	selector := &types.Selector{}
-	selector.Kind = o.Kind
-	selector.Name = regexp.QuoteMeta(name)
-	for _, other := range k.original {
-		if other.Kind == o.Kind && other.Name == o.Name && other.Namespace != o.Namespace {
-			selector.Namespace = o.Namespace
+func (p *patch) parse() {
+	p.once.Do(func() {
+		if yaml.Unmarshal(p.text, &p.steps) == nil && len(p.steps) > 0 {
+			return
+		}
+		p.merges = documentsIn(p.snippet, "")
+	})
+}
+
+// literalName matches a target's name that is no pattern. People leave dots unescaped.
+var literalName = regexp.MustCompile(`^\^?(?:[\w.:-]|\\[^a-zA-Z])+\$?$`)
+
+// isSpecific reports whether the patch is meant for one object, so that what is added to it reaches no other.
+func (p *patch) isSpecific() bool { return p.target == nil || literalName.MatchString(p.target.Name) }
+
+// replay does as Kustomize's PatchTransformer.
+func (p *patch) replay(r *replay) {
+	p.parse()
+	alone := resmap.New()
+	if alone.Append(r.resource) != nil {
+		return
+	}
+	if p.target != nil {
+		if selected, err := alone.Select(*p.target); err != nil || len(selected) == 0 {
+			return
 		}
 	}
-	return selector
-}
-
-// jsonOperation is one step of an RFC 6902 patch.
-type jsonOperation struct {
-	Op    string     `json:"op"`
-	Path  string     `json:"path"`
-	Value field.Tree `json:"value,omitempty"`
-}
-
-func jsonPatch(o *object.Object, edits []field.Edit) (string, error) {
-	data, err := o.JSON()
-	if err != nil {
-		return "", err
-	}
-	tree, err := field.Decode(data)
-	if err != nil {
-		return "", err
-	}
-	var operations []jsonOperation
-	for _, edit := range field.Ordered(edits) {
-		edited, err := edit.On(tree)
-		if err != nil {
-			return "", err
-		}
-		operations = append(operations, operationOf(edit, tree, edited))
-		tree = edited
-	}
-	text, err := yaml.Marshal(operations)
-	return string(text), err
-}
-
-func operationOf(edit field.Edit, before, after field.Tree) jsonOperation {
-	if edit.Op == field.OpDelete {
-		return jsonOperation{Op: "remove", Path: pointerOf(edit.Path)}
-	}
-	// RFC 6902 does not create missing parents, so the first missing one is added whole.
-	for i := range edit.Path {
-		parent := edit.Path[:i+1]
-		if existing, _ := field.Get(before, parent); existing == nil {
-			value, _ := field.Get(after, parent)
-			return jsonOperation{Op: "add", Path: pointerOf(parent), Value: value}
+	for _, merge := range p.merges {
+		if _, err := alone.GetById(merge.resource.OrgId()); err == nil || p.target != nil {
+			p.replayMerge(r, merge)
 		}
 	}
-	if edit.Op == field.OpAppend {
-		return jsonOperation{Op: "add", Path: pointerOf(edit.Path.To("-")), Value: edit.Value}
+	if len(p.steps) > 0 {
+		r.resource.StorePreviousId()
 	}
-	return jsonOperation{Op: "replace", Path: pointerOf(edit.Path), Value: edit.Value}
+	for i := range p.steps {
+		p.replayStep(r, i)
+	}
 }
 
-var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
-
-func pointerOf(path field.Path) string {
-	var pointer strings.Builder
-	for _, step := range path {
-		pointer.WriteString("/" + pointerEscaper.Replace(step))
+func (p *patch) replayMerge(r *replay, merge document) {
+	if r.resource.IsNilOrEmpty() {
+		return
 	}
-	return pointer.String()
+	before := r.state()
+	if p.merge(r.resource, merge.resource) != nil || r.resource.IsNilOrEmpty() {
+		return
+	}
+	r.changes = append(r.changes, &change{
+		before:   before,
+		after:    r.state(),
+		given:    treeOf(merge.resource),
+		patch:    p,
+		document: merge.index,
+		prefix:   merge.prefix,
+	})
 }
 
-// Change implements install.Content.
-func (k *Kustomization) Change(string) (*install.Change, error) {
-	if len(k.patches) == 0 {
-		return nil, nil
+// merge applies a strategic merge patch.
+func (p *patch) merge(target, merge *resource.Resource) error {
+	merge = merge.DeepCopy()
+	if p.options != nil && p.options.AllowNameChange {
+		merge.AllowNameChange()
 	}
-	after, err := k.patchedText()
-	if err != nil {
-		return nil, err
+	if p.options != nil && p.options.AllowKindChange {
+		merge.AllowKindChange()
 	}
-	return &install.Change{
-		Path:           k.file,
-		Before:         k.text,
-		After:          after,
-		Steers:         k.plan.install.Source.Path,
-		RenderedBefore: install.Join(k.original),
-		RenderedAfter:  install.Join(k.objects),
-	}, nil
+	if p.target != nil {
+		merge.SetApiVersion(target.GetApiVersion())
+	}
+	return target.ApplySmPatch(merge)
 }
 
-// patchedText is the kustomization file with the new patches. It fails if the file could not be saved so.
-func (k *Kustomization) patchedText() ([]byte, error) {
-	// types.Patch would put the target last, below the patch's many lines.
-	type entry struct {
-		Target *types.Selector `json:"target"`
-		Patch  string          `json:"patch"`
+// replayStep skips a step that fails. It rests on what a transformer did, which is not replayed.
+func (p *patch) replayStep(r *replay, index int) {
+	var step jsonOperation
+	if json.Unmarshal(p.steps[index], &step) != nil || step.Op == "test" {
+		return
 	}
-	var edits []field.Edit
-	for _, patch := range k.patches {
-		edits = append(edits, field.Append(field.Path{"patches"}, entry{Target: patch.Target, Patch: patch.Patch}))
+	patched := r.resource.DeepCopy()
+	if patched.ApplyFilter(patchjson6902.Filter{Patch: "[" + string(p.steps[index]) + "]"}) != nil {
+		return
 	}
-	text, err := install.EditLastDocument(k.text.UTF8, edits)
-	if err != nil {
-		return nil, object.FileError(k.file, err)
+	before := r.state()
+	internal := internalAnnotations(r.resource)
+	r.resource.ResetRNode(patched)
+	r.addMetadata(nil, internal)
+
+	c := &change{before: before, after: r.state(), patch: p, isStep: true, prefix: field.Path{strconv.Itoa(index)}}
+	c.at = pathOf(step.Path, c.after)
+	if step.Op == "add" || step.Op == "replace" {
+		c.given, _ = field.Get(c.after, c.at)
 	}
-	if _, err := k.text.Encode(text); err != nil {
-		return nil, object.FileError(k.file, err)
+	r.changes = append(r.changes, c)
+}
+
+var pointerUnescaper = strings.NewReplacer("~1", "/", "~0", "~")
+
+// pathOf reads the JSON pointer of a step that has been applied to a tree.
+func pathOf(pointer string, after field.Tree) field.Path {
+	var path field.Path
+	for _, step := range strings.Split(pointer, "/")[1:] {
+		parent, _ := field.Get(after, path)
+		if list, isList := parent.([]field.Tree); isList && step == "-" {
+			step = strconv.Itoa(len(list) - 1)
+		}
+		path = append(path, pointerUnescaper.Replace(step))
 	}
-	return text, nil
+	return path
 }

@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,6 +17,7 @@ import (
 	"nodefit.dev/nodefit/internal/input/decode"
 	"nodefit.dev/nodefit/internal/input/install"
 	"nodefit.dev/nodefit/internal/input/tree"
+	"nodefit.dev/nodefit/internal/model/field"
 	"nodefit.dev/nodefit/internal/model/gap"
 	"nodefit.dev/nodefit/internal/model/object"
 )
@@ -44,6 +46,8 @@ type plan struct {
 	releases []*release
 	// sources are where objects enter the build, by the path that Kustomize gives as their origin.
 	sources map[string][]*source
+	// documents holds the objects that have been parsed for a history.
+	documents map[sourceAndKind][]document
 	// warns means that Kustomize would print warnings, and setsSchema that it would change its global schema.
 	warns      bool
 	setsSchema bool
@@ -60,7 +64,7 @@ type plan struct {
 type layer struct {
 	parent *layer
 	// entry is the parent's field that names the layer.
-	entry []string
+	entry field.Path
 	// dir is the folder as Kustomize sees it, and origin the way there from the top.
 	dir    string
 	origin string
@@ -87,23 +91,27 @@ type layer struct {
 type source struct {
 	layer *layer
 	// entry is the layer's field that names the source.
-	entry []string
+	entry field.Path
 	// position is the first operation of the layer's scope that applies to its objects.
-	position int
-	// path and file are set for a file.
-	path string
-	file tree.File
+	position  int
+	generator *generator
+	// path and file are set for a file, and documents once they are needed.
+	path      string
+	file      tree.File
+	once      sync.Once
+	documents []object.Origin
 }
 
 func newPlan(in *install.Install, spec Spec, d *disk) *plan {
 	return &plan{
-		install:  in,
-		spec:     spec,
-		disk:     d,
-		layers:   map[string][]*layer{},
-		inMemory: map[string]bool{},
-		commits:  map[string]string{},
-		sources:  map[string][]*source{},
+		install:   in,
+		spec:      spec,
+		disk:      d,
+		layers:    map[string][]*layer{},
+		inMemory:  map[string]bool{},
+		documents: map[sourceAndKind][]document{},
+		commits:   map[string]string{},
+		sources:   map[string][]*source{},
 	}
 }
 
@@ -230,7 +238,7 @@ func (p *plan) addEntries(l *layer, key string, names []string) ([]string, error
 	return kept, nil
 }
 
-func (p *plan) addEntry(l *layer, entry []string, written, name string) error {
+func (p *plan) addEntry(l *layer, entry field.Path, written, name string) error {
 	if err := p.checkInside(l, written); err != nil {
 		return err
 	}
@@ -280,7 +288,7 @@ func (p *plan) checkNesting(base *layer, written string) error {
 	return nil
 }
 
-func (l *layer) newSource(entry []string) *source {
+func (l *layer) newSource(entry field.Path) *source {
 	return &source{layer: l, entry: entry, position: len(l.scope.operations)}
 }
 
@@ -302,16 +310,18 @@ func (p *plan) shownIn(l *layer, name string) tree.File {
 }
 
 // entryOf returns the field of the layer's file that has a name in a list. It is nil if a controller added the name.
-func (l *layer) entryOf(key, name string) []string {
-	names := l.written.Resources
-	if key == "components" {
-		names = l.written.Components
+func (l *layer) entryOf(key, name string) field.Path {
+	lists := map[string][]string{
+		"resources":    l.written.Resources,
+		"components":   l.written.Components,
+		"generators":   l.written.Generators,
+		"transformers": l.written.Transformers,
 	}
-	i := slices.Index(names, name)
+	i := slices.Index(lists[key], name)
 	if i < 0 {
 		return nil
 	}
-	return []string{key, fmt.Sprint(i)}
+	return field.Path{}.At(key, i)
 }
 
 // document is the YAML of the layer's file.
@@ -343,3 +353,6 @@ func (p *plan) gaps() []gap.Gap {
 	defer p.mutex.Unlock()
 	return slices.Clone(p.leftOut)
 }
+
+// shown is the source's file, or that of its generator.
+func (s *source) shown() string { return cmp.Or(s.file.Path, s.layer.file.Path) }
