@@ -4,13 +4,11 @@ package helm
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"path"
 	"slices"
 	"strings"
-
-	chartv2 "helm.sh/helm/v4/pkg/chart/v2"
+	"sync"
 
 	"nodefit.dev/nodefit/internal/input/cache"
 	"nodefit.dev/nodefit/internal/input/files"
@@ -18,11 +16,12 @@ import (
 	"nodefit.dev/nodefit/internal/model/gap"
 	"nodefit.dev/nodefit/internal/model/object"
 	"nodefit.dev/nodefit/internal/text/lists"
-	"nodefit.dev/nodefit/internal/text/words"
 )
 
 // DefaultRelease is the name that helm template uses too.
 const DefaultRelease = "release-name"
+
+const helpKubeVersion = "use a version of the chart that supports the cluster, or pass --kube-version"
 
 // Options are the flags of helm template that nodefit shares, less the release and the namespace.
 type Options struct {
@@ -58,60 +57,83 @@ type Release struct {
 	added   values
 	changes []valueChange
 	// served caches the output for more APIs.
-	served map[string][]*object.Object
+	served      map[string][]*object.Object
+	servedMutex sync.Mutex
 }
 
 // Load fills in the content and gaps of a chart's install. NamedFolder is the input in which the chart was found.
+// It may be called from many goroutines.
 func Load(in *install.Install, options Options, namedFolder string, stdin io.Reader) {
+	const helpChart = "correct the chart, or leave its folder out with --exclude"
 	root := in.Source.Path
-	fail := func(kind gap.Kind, err error, help string) {
-		in.Gaps = append(in.Gaps, gap.FromError(kind, root, err, help))
-	}
-	entries, err := readChart(root, namedFolder)
-	in.Reads = sourcesOf(options, entries)
-	if err != nil {
-		fail(gap.Unreadable, err, "correct the chart, or leave its folder out with --exclude")
+	c := &chart{install: in, options: options, stdin: stdin, setFiles: map[string]string{}}
+	defer func() { in.Reads = sourcesOf(options, c.entries) }()
+
+	if err := c.readInput(namedFolder); err != nil {
+		in.Fail(gap.Unreadable, err, helpChart)
 		return
 	}
-	c := &chart{install: in, entries: entries, options: options, stdin: stdin, setFiles: map[string]string{}}
-	loaded, err := c.load(variation{})
+	metadata, err := c.metadata()
 	isFound := namedFolder != "" && namedFolder != root
-	if err != nil && isFound && isScaffold(entries) {
+	if err != nil && isFound && isScaffold(c.entries) {
 		in.Gaps = append(in.Gaps, scaffoldGap(root))
 		return
 	}
 	if err != nil {
-		fail(gap.NotRendered, err, "correct the chart, or leave its folder out with --exclude")
+		in.Fail(gap.NotRendered, err, helpChart)
 		return
 	}
 	// A library chart only lends templates to others, and Helm refuses to install it.
-	if loaded.Metadata.Type == "library" {
-		return
-	}
-	// Helm's engine renders a chart without its missing subcharts, and says nothing.
-	if missing := missingSubcharts(loaded); len(missing) > 0 {
-		in.Gaps = append(in.Gaps, subchartGap(gap.MissingSubchart, root, missing))
+	if metadata.Type == "library" {
 		return
 	}
 	if err := c.readValues(); err != nil {
-		fail(gap.Malformed, err, "correct the values")
+		in.Fail(gap.Malformed, err, "correct the values")
 		in.Gaps[len(in.Gaps)-1].Message += " (values of " + root + ")"
 		return
 	}
-	rendered, err := c.renderLoaded(loaded, variation{})
+	if !c.addDependencies(diskCharts{root: root, namedFolder: namedFolder, drafts: in.Drafts}) {
+		return
+	}
+	c.renderInput()
+}
+
+// readInput reads the chart that the user's inputs name.
+func (c *chart) readInput(namedFolder string) (err error) {
+	if !IsAddress(c.path()) {
+		c.entries, err = readChart(c.path(), namedFolder, c.install.Drafts)
+		return err
+	}
+	item, err := c.options.Cache.Chart(parseAddress(c.path()))
+	if err != nil {
+		return err
+	}
+	c.entries, err = readDownload(item)
+	return err
+}
+
+func (c *chart) renderInput() {
+	in := c.install
+	rendered, err := c.render(variation{})
 	if errors.Is(err, errKubeVersion) {
-		fail(gap.NotRendered, err, "use a version of the chart that supports the cluster, or pass --kube-version")
+		in.Fail(gap.NotRendered, err, helpKubeVersion)
+		return
+	}
+	if errors.Is(err, errNotLoaded) {
+		in.Fail(gap.NotRendered, err, "correct the chart, or leave its folder out with --exclude")
 		return
 	}
 	if err != nil {
-		fail(gap.NotRendered, err, "give the chart the values that it needs (--values, or installs in .nodefit.yaml), or leave its folder out with --exclude")
+		const help = "give the chart the values that it needs (--values, or installs in .nodefit.yaml), " +
+			"or leave its folder out with --exclude"
+		in.Fail(gap.NotRendered, err, help)
 		return
 	}
 	in.Gaps = append(in.Gaps, rendered.gaps...)
 	if len(in.Gaps) == 0 && c.hidesItsWorkloads(rendered) {
 		in.Gaps = append(in.Gaps, gap.Gap{
 			Kind:    gap.NotInstalled,
-			File:    root,
+			File:    c.path(),
 			Message: "the chart has workloads, but renders none with these values",
 			Help:    "give the chart the values that you install it with, with --values or under installs in .nodefit.yaml",
 		})
@@ -126,6 +148,9 @@ func sourcesOf(options Options, entries []chartEntry) []string {
 		identities = append(identities, files.Identity(file))
 	}
 	for _, entry := range entries {
+		if entry.fetched {
+			continue
+		}
 		if path.Base(entry.name) == valuesFile || entry.isTemplate() {
 			identities = append(identities, files.Identity(entry.shown))
 		}
@@ -139,31 +164,6 @@ func scaffoldGap(dir string) gap.Gap {
 		File:    path.Join(dir, ChartFile),
 		Message: "the chart is a template from which another tool makes charts",
 		Help:    "check a chart that was made from it, and leave this one out with --exclude",
-	}
-}
-
-func missingSubcharts(parent *chartv2.Chart) []string {
-	present := map[string]bool{}
-	for _, subchart := range parent.Dependencies() {
-		present[subchart.Name()] = true
-	}
-	var missing []string
-	for _, wanted := range parent.Metadata.Dependencies {
-		if !present[wanted.Name] {
-			missing = append(missing, wanted.Name)
-		}
-	}
-	return words.Distinct(missing)
-}
-
-func subchartGap(kind gap.Kind, dir string, missing []string) gap.Gap {
-	n := len(missing)
-	return gap.Gap{
-		Kind: kind,
-		File: path.Join(dir, ChartFile),
-		Message: fmt.Sprintf("%s %s %s missing from charts/",
-			words.Agree(n, "subchart", "subcharts"), words.List(missing), words.Agree(n, "is", "are")),
-		Help: "in the chart's folder, run: helm dependency build",
 	}
 }
 
@@ -185,6 +185,8 @@ func (r *Release) Serving(apiVersions []string) ([]*object.Object, error) {
 	if !slices.ContainsFunc(apiVersions, r.chart.mentions) {
 		return r.Objects(), nil
 	}
+	r.servedMutex.Lock()
+	defer r.servedMutex.Unlock()
 	key := strings.Join(apiVersions, ",")
 	if objects, known := r.served[key]; known {
 		return objects, nil

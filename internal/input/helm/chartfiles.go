@@ -20,6 +20,7 @@ import (
 
 	"nodefit.dev/nodefit/internal/input/decode"
 	"nodefit.dev/nodefit/internal/input/files"
+	"nodefit.dev/nodefit/internal/input/install"
 	"nodefit.dev/nodefit/internal/input/render"
 	"nodefit.dev/nodefit/internal/model/object"
 )
@@ -43,13 +44,19 @@ type chartEntry struct {
 	// shown is the path for messages.
 	shown string
 	data  []byte
+	// fetched means that shown is an address, and packed that it lies in an archive. Neither can be edited.
+	fetched bool
+	packed  bool
 }
+
+func (e chartEntry) isEditable() bool { return !e.fetched && !e.packed }
 
 // chartReader gathers a chart's files. Helm's own loader follows links anywhere, and budgets each archive alone.
 type chartReader struct {
 	root string
 	// linkRoots are the folders that a link may lead into.
 	linkRoots []string
+	drafts    install.Drafts
 	entries   []chartEntry
 	size      int64
 }
@@ -117,12 +124,12 @@ func HoldsChart(name string) bool {
 }
 
 // readChart reads a chart's folder or archive. A link may lead into the chart, its Git checkout or the named folder.
-func readChart(root, namedFolder string) ([]chartEntry, error) {
+func readChart(root, namedFolder string, drafts install.Drafts) ([]chartEntry, error) {
 	info, err := os.Stat(root)
 	if err != nil {
 		return nil, object.FileError(root, err)
 	}
-	r := &chartReader{root: root}
+	r := &chartReader{root: root, drafts: drafts}
 	for _, dir := range []string{root, namedFolder, files.RepositoryRoot(root)} {
 		if dir != "" {
 			r.linkRoots = append(r.linkRoots, files.Identity(dir))
@@ -141,7 +148,7 @@ func (r *chartReader) readRootArchive(info fs.FileInfo) error {
 	if err != nil {
 		return err
 	}
-	return r.unpack("", r.root, data)
+	return r.unpack("", chartEntry{shown: r.root, data: data})
 }
 
 func (r *chartReader) readRootFolder() error {
@@ -159,12 +166,7 @@ func (r *chartReader) readRootFolder() error {
 
 func (r *chartReader) readFolder(dir string, rules *ignore.Rules) error {
 	shown := filepath.Join(r.root, dir)
-	if strings.Count(dir, "/") > maxFolderDepth {
-		return &object.Error{File: shown, Cause: "the chart's folders are nested too deeply"}
-	}
-	// Links can multiply empty folders too, so each counts against the size.
-	r.size += maxChartSize / maxChartFiles
-	if err := r.checkSize(0); err != nil {
+	if err := r.countFolder(dir, shown); err != nil {
 		return err
 	}
 	entries, err := os.ReadDir(shown)
@@ -177,6 +179,15 @@ func (r *chartReader) readFolder(dir string, rules *ignore.Rules) error {
 		}
 	}
 	return nil
+}
+
+func (r *chartReader) countFolder(dir, shown string) error {
+	if strings.Count(dir, "/") > maxFolderDepth {
+		return &object.Error{File: shown, Cause: "the chart's folders are nested too deeply"}
+	}
+	// Links can multiply empty folders too, so each counts against the size.
+	r.size += maxChartSize / maxChartFiles
+	return r.checkSize(0)
 }
 
 func (r *chartReader) readEntry(name string, rules *ignore.Rules) error {
@@ -209,7 +220,7 @@ func (r *chartReader) readEntry(name string, rules *ignore.Rules) error {
 	if err != nil {
 		return err
 	}
-	return r.add(name, shown, data)
+	return r.add(chartEntry{name: name, shown: shown, data: data})
 }
 
 // checkLink keeps a chart from a pull request away from the files of the machine that checks it.
@@ -243,6 +254,9 @@ func (r *chartReader) readFile(name string, info fs.FileInfo) ([]byte, error) {
 	if err := r.checkSize(info.Size()); err != nil {
 		return nil, err
 	}
+	if draft, found := r.drafts.Of(name); found {
+		return draft.After, nil
+	}
 	data, err := os.ReadFile(name)
 	if err != nil {
 		return nil, object.FileError(name, err)
@@ -250,16 +264,23 @@ func (r *chartReader) readFile(name string, info fs.FileInfo) ([]byte, error) {
 	return data, nil
 }
 
-func (r *chartReader) unpack(dir, shown string, data []byte) error {
-	if err := r.measure(data); err != nil {
+func (r *chartReader) unpack(dir string, packed chartEntry) error {
+	if err := r.measure(packed.data); err != nil {
 		return err
 	}
-	unpacked, err := archive.LoadArchiveFiles(bytes.NewReader(data))
+	unpacked, err := archive.LoadArchiveFiles(bytes.NewReader(packed.data))
 	if err != nil {
-		return &object.Error{File: shown, Cause: "not a readable chart archive: " + err.Error()}
+		return &object.Error{File: packed.shown, Cause: "not a readable chart archive: " + err.Error()}
 	}
 	for _, file := range unpacked {
-		if err := r.add(path.Join(dir, file.Name), shown+"/"+file.Name, file.Data); err != nil {
+		entry := chartEntry{
+			name:    path.Join(dir, file.Name),
+			shown:   packed.shown + "/" + file.Name,
+			data:    file.Data,
+			fetched: packed.fetched,
+			packed:  true,
+		}
+		if err := r.add(entry); err != nil {
 			return err
 		}
 	}
@@ -292,33 +313,38 @@ func (r *chartReader) measure(data []byte) error {
 	return nil
 }
 
-func (r *chartReader) add(name, shown string, data []byte) error {
-	if err := r.checkSize(int64(len(data))); err != nil {
+func (r *chartReader) add(entry chartEntry) error {
+	if err := r.checkSize(int64(len(entry.data))); err != nil {
 		return err
 	}
-	r.size += int64(len(data))
-	depth, inChart := splitSubcharts(name)
+	r.size += int64(len(entry.data))
+	depth, inChart := splitSubcharts(entry.name)
 	if depth > maxChartDepth {
 		return &object.Error{File: r.root, Cause: fmt.Sprintf("subcharts are nested more than %d deep", maxChartDepth)}
 	}
 	switch {
 	case path.Dir(inChart) == "charts" && path.Ext(inChart) == ".tgz":
 		// The suffix keeps Helm's loader from taking the folder for an archive.
-		return r.unpack(name+".d", shown, data)
-	case inChart == ChartFile || inChart == valuesFile:
-		text, err := decode.TextOf(shown, data)
+		return r.unpack(entry.name+".d", entry)
+	case inChart == valuesFile || isMetadataFile(inChart):
+		text, err := decode.TextOf(entry.shown, entry.data)
 		if err != nil {
 			return err
 		}
-		data = text.UTF8
-		if err := render.CheckAliases(shown, data); err != nil {
+		entry.data = text.UTF8
+		if err := render.CheckAliases(entry.shown, entry.data); err != nil {
 			return err
 		}
 	default:
-		data = bytes.TrimPrefix(data, []byte("\ufeff")) // as Helm's loader does
+		entry.data = bytes.TrimPrefix(entry.data, []byte("\ufeff")) // as Helm's loader does
 	}
-	r.entries = append(r.entries, chartEntry{name: name, shown: shown, data: data})
+	r.entries = append(r.entries, entry)
 	return nil
+}
+
+// isMetadataFile is true of the files that name a chart and its dependencies.
+func isMetadataFile(inChart string) bool {
+	return slices.Contains([]string{ChartFile, "Chart.lock", "requirements.yaml", "requirements.lock"}, inChart)
 }
 
 // splitSubcharts returns how many subcharts deep a file lies, and its name within the innermost one.

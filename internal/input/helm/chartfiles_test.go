@@ -42,7 +42,7 @@ func TestArchiveBombsAreRefused(t *testing.T) {
 		if err := os.WriteFile(file, archive, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := readChart(file, ""); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := readChart(file, "", nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

@@ -1,6 +1,10 @@
 package helm
 
 import (
+	"crypto/sha256"
+	"path/filepath"
+	"strings"
+
 	chartv2 "helm.sh/helm/v4/pkg/chart/v2"
 
 	"nodefit.dev/nodefit/internal/input/decode"
@@ -23,18 +27,22 @@ type definition struct {
 
 // ownAPIs returns what the crds/ folders of a chart and its subcharts define.
 // helm install applies those first, and only then asks the cluster for its capabilities.
-func (c *chart) ownAPIs(loaded *chartv2.Chart) []string {
-	if c.crdAPIs == nil {
-		c.crdAPIs = map[string][]string{}
-	}
+func ownAPIs(loaded *chartv2.Chart) []string {
 	var apis []string
 	for _, crd := range loaded.CRDObjects() {
-		if _, known := c.crdAPIs[crd.Filename]; !known {
-			c.crdAPIs[crd.Filename] = apisDefinedIn(crd.File.Data)
-		}
-		apis = append(apis, c.crdAPIs[crd.Filename]...)
+		text := crd.File.Data
+		defined, _ := definedAPIs.get(sha256.Sum256(text), func() ([]string, error) { return apisDefinedIn(text), nil })
+		apis = append(apis, defined...)
 	}
 	return apis
+}
+
+// addCRDs adds the files of the crds/ folders, which are no templates.
+func (c *chart) addCRDs(loaded *chartv2.Chart, result *output) {
+	for _, crd := range loaded.CRDObjects() {
+		chartPath := strings.TrimSuffix(filepath.ToSlash(crd.Filename), "/"+crd.Name)
+		result.add(result.folders[chartPath]+crd.Name, string(crd.File.Data))
+	}
 }
 
 func apisDefinedIn(text []byte) []string {

@@ -58,7 +58,8 @@ var (
 
 // guesses returns the best values for an object's field. Context is more text whose words the right key may share.
 func (t *tracer) guesses(o *object.Object, context string, score scorer) []guess {
-	template, under := t.chart.template(o.Origin.File, t.current)
+	file, under := t.chart.template(o.Origin.File, t.current)
+	template := string(file.data)
 	// The first half of a template's path is the same for the whole chart, so its words tell nothing.
 	pathEnd := o.Origin.File[len(o.Origin.File)/2:]
 	context = strings.ToLower(context + " " + o.Name + " " + pathEnd)

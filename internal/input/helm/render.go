@@ -34,18 +34,28 @@ import (
 // defaultKubeVersion is what a chart is told when neither a flag nor the target says.
 const defaultKubeVersion = "v1.37.0"
 
-var errKubeVersion = errors.New("the chart's kubeVersion rules out the cluster")
+var (
+	errKubeVersion = errors.New("the chart's kubeVersion rules out the cluster")
+	// errNotLoaded marks a fault of the chart's files, which no values could cure.
+	errNotLoaded = errors.New("the chart does not load")
+)
 
-// chart is the files of a chart with the user's settings. It can be rendered many times.
+// chart is the files of a chart with the user's settings. It can be rendered many times, and at once.
 type chart struct {
 	install *install.Install
 	entries []chartEntry
+	// digest stands for the entries. It is set once they are complete.
+	digest  memoKey
 	options Options
-	stdin   io.Reader
+	// spec is zero for a chart that is an input itself.
+	spec Spec
+	// ownDefaults, if not nil, are the files that have replaced the chart's values.yaml.
+	ownDefaults []install.Layer
+	// given are all the user's values, merged.
+	given values
+	stdin io.Reader
 	// setFiles holds the content of each file that --set-file names.
 	setFiles map[string]string
-	// crdAPIs caches the APIs that each file in a crds/ folder defines.
-	crdAPIs map[string][]string
 }
 
 // variation changes one rendering of a chart.
@@ -58,17 +68,25 @@ type variation struct {
 	rewrite func(shown string, text []byte) []byte
 }
 
-// rendering is one output of a chart.
-type rendering struct {
-	objects []*object.Object
-	// gaps are the documents that did not decode, and the nested subcharts that are missing.
-	gaps []gap.Gap
+// output is what Helm makes of a chart. Installs share it, so it never changes.
+type output struct {
+	documents []object.Origin
 	// values are the user's laid over the chart's.
 	values values
 	// defaults are the values files of the chart and then of its subcharts.
 	defaults []install.Layer
-	// folders maps Helm's path of each chart and subchart to the folder that the user would open.
+	// folders maps Helm's path of each chart and subchart to the folder that the user would open, with its last slash.
 	folders map[string]string
+	// under maps each such folder to the key below which its chart's values are.
+	under map[string]field.Path
+}
+
+// rendering is one output of a chart, as the objects of an install.
+type rendering struct {
+	*output
+	objects []*object.Object
+	// gaps are the documents that did not decode.
+	gaps []gap.Gap
 }
 
 // brokenSince returns an error if a change of values has broken more of the output.
@@ -88,23 +106,32 @@ func (c *chart) path() string { return c.install.Source.Path }
 
 // readValues reads the user's files, and tries them with the flags.
 func (c *chart) readValues() error {
-	layers, err := readLayers(c.options.ValueFiles, c.stdin)
+	layers, err := readLayers(c.options.ValueFiles, c.install.Drafts, c.stdin)
 	if err != nil {
 		return err
 	}
 	c.install.Values = layers
-	_, err = c.givenValues()
-	return err
+	return c.mergeValues()
 }
 
 // render does what helm template does, hooks included.
 func (c *chart) render(v variation) (*rendering, error) {
-	// Processing dependencies changes a chart, so each rendering loads its own.
-	loaded, err := c.load(v)
+	given := loader.MergeMaps(c.given, v.values)
+	kept := releaseOutputs
+	if len(v.values) > 0 || v.rewrite != nil {
+		kept = trialOutputs
+	}
+	result, err := kept.get(c.keyOf(given, v), func() (*output, error) {
+		result, err := c.execute(given, v, render.Alongside)
+		if errors.Is(err, render.ErrCrowded) {
+			return c.execute(given, v, render.WithinLimits)
+		}
+		return result, err
+	})
 	if err != nil {
 		return nil, err
 	}
-	return c.renderLoaded(loaded, v)
+	return c.decode(result), nil
 }
 
 func (c *chart) load(v variation) (*chartv2.Chart, error) {
@@ -116,47 +143,71 @@ func (c *chart) load(v variation) (*chartv2.Chart, error) {
 		}
 	}
 	loaded, err := loader.LoadFiles(buffered)
-	if err == nil {
-		return loaded, nil
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", errNotLoaded, c.loadError(err))
 	}
-	// Helm's message has no line, and for a subchart no file.
+	if c.spec.BuildMetadata != "" {
+		version, _, _ := strings.Cut(loaded.Metadata.Version, "+")
+		loaded.Metadata.Version = version + "+" + c.spec.BuildMetadata
+	}
+	return loaded, nil
+}
+
+// loadError improves on Helm's message, which has no line, and for a subchart no file.
+func (c *chart) loadError(err error) error {
 	for _, entry := range c.entries {
 		_, inChart := splitSubcharts(entry.name)
 		if inChart != ChartFile && inChart != valuesFile {
 			continue
 		}
 		if _, err := parseValues(entry.shown, entry.data); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return nil, object.FileError(c.path(), err)
+	return object.FileError(c.path(), err)
 }
 
-func (c *chart) renderLoaded(loaded *chartv2.Chart, v variation) (*rendering, error) {
-	scope, err := c.scope(loaded, v)
+// templateOutputs holds the text of each template, by Helm's name for it.
+type templateOutputs = map[string]string
+
+// limiter is render.WithinLimits or render.Alongside.
+type limiter func(func(context.Context) (templateOutputs, error)) (templateOutputs, error)
+
+func (c *chart) execute(given values, v variation, withinLimits limiter) (*output, error) {
+	// Processing dependencies changes a chart, so each rendering loads its own.
+	loaded, err := c.load(v)
 	if err != nil {
 		return nil, err
 	}
-	result := &rendering{folders: map[string]string{}}
+	scope, err := c.scope(loaded, given, v)
+	if err != nil {
+		return nil, err
+	}
+	result := &output{folders: map[string]string{}, under: map[string]field.Path{}}
 	result.values, _ = scope["Values"].(common.Values)
 	c.survey(loaded, nil, result)
-	texts, err := render.WithinLimits(func(ctx context.Context) (map[string]string, error) {
+	texts, err := withinLimits(func(ctx context.Context) (templateOutputs, error) {
 		return engine.Engine{CustomTemplateFuncs: templateFunctions(ctx)}.RenderWithContext(ctx, loaded, scope)
 	})
+	if errors.Is(err, render.ErrCrowded) {
+		return nil, err
+	}
 	if err != nil {
 		return nil, c.renderError(err, result)
 	}
-	c.decode(texts, result)
+	if c.spec.IncludeCRDs {
+		c.addCRDs(loaded, result)
+	}
+	for _, name := range slices.Sorted(maps.Keys(texts)) {
+		if !strings.HasSuffix(name, "NOTES.txt") {
+			result.add(result.shownTemplate(name), texts[name])
+		}
+	}
 	return result, nil
 }
 
 // scope returns what templates see as the dot. It also removes the subcharts that the values turn off.
-func (c *chart) scope(loaded *chartv2.Chart, v variation) (common.Values, error) {
-	given, err := c.givenValues()
-	if err != nil {
-		return nil, err
-	}
-	given = loader.MergeMaps(given, v.values)
+func (c *chart) scope(loaded *chartv2.Chart, given values, v variation) (common.Values, error) {
 	if err := chartutil.ProcessDependencies(loaded, given); err != nil {
 		return nil, object.FileError(c.path(), err)
 	}
@@ -165,7 +216,7 @@ func (c *chart) scope(loaded *chartv2.Chart, v variation) (common.Values, error)
 		return nil, err
 	}
 	release := common.ReleaseOptions{
-		Name:      c.install.Release,
+		Name:      cmp.Or(c.install.Release, DefaultRelease),
 		Namespace: cmp.Or(c.install.Namespace, "default"),
 		Revision:  1,
 		IsInstall: true,
@@ -197,55 +248,83 @@ func (c *chart) capabilities(loaded *chartv2.Chart, moreAPIs []string) (*common.
 	capabilities := common.DefaultCapabilities.Copy()
 	capabilities.KubeVersion = *version
 	if c.options.ServesNoOthers {
-		capabilities.APIVersions = c.ownAPIs(loaded)
+		capabilities.APIVersions = ownAPIs(loaded)
 	}
 	capabilities.APIVersions = slices.Concat(capabilities.APIVersions, c.options.APIVersions, moreAPIs)
 	return capabilities, nil
 }
 
 // survey records the folder and the default values of a chart and of each subchart that is turned on.
-func (c *chart) survey(loaded *chartv2.Chart, under field.Path, result *rendering) {
-	dir := c.folderOf(loaded)
+func (c *chart) survey(loaded *chartv2.Chart, under field.Path, result *output) {
+	chartFile := c.chartFileOf(loaded)
+	dir := chartFile.shownFolder()
 	result.folders[loaded.ChartFullPath()] = dir
-	for _, raw := range loaded.Raw {
-		if raw.Name == valuesFile {
-			layer := install.Layer{Path: path.Join(dir, raw.Name), Text: decode.Text{UTF8: raw.Data}, Under: under}
-			result.defaults = append(result.defaults, layer)
-		}
-	}
-	// Helm checks only the top chart's dependencies, so it would install this one without its pods.
-	if missing := missingSubcharts(loaded); len(missing) > 0 && !loaded.IsRoot() {
-		result.gaps = append(result.gaps, subchartGap(gap.NotFetched, dir, missing))
+	result.under[dir] = under
+	if loaded.IsRoot() && c.ownDefaults != nil {
+		result.defaults = append(result.defaults, c.ownDefaults...)
+	} else if i := slices.IndexFunc(loaded.Raw, isNamed(valuesFile)); i >= 0 {
+		result.defaults = append(result.defaults, install.Layer{
+			Path:    dir + valuesFile,
+			Fetched: !c.leadsTo(chartFile),
+			Text:    decode.Text{UTF8: loaded.Raw[i].Data},
+			Under:   under,
+		})
 	}
 	for _, subchart := range loaded.Dependencies() {
 		c.survey(subchart, under.To(subchart.Name()), result)
 	}
 }
 
-// folderOf finds a subchart by its Chart.yaml, since an alias or an archive hides its name.
-func (c *chart) folderOf(loaded *chartv2.Chart) string {
-	i := slices.IndexFunc(loaded.Raw, func(raw *common.File) bool { return raw.Name == ChartFile })
-	if i < 0 || loaded.IsRoot() {
-		return filepath.ToSlash(c.path())
+func isNamed(name string) func(*common.File) bool {
+	return func(file *common.File) bool { return file.Name == name }
+}
+
+// leadsTo reports whether a finding may be shown in the file. Of the user's archives, only an input is looked into.
+func (c *chart) leadsTo(entry chartEntry) bool {
+	if c.install.Owner != nil {
+		return entry.isEditable()
 	}
-	for _, entry := range c.entries {
-		if path.Base(entry.name) == ChartFile && bytes.Equal(entry.data, loaded.Raw[i].Data) {
-			return filepath.ToSlash(filepath.Dir(entry.shown))
+	return !entry.fetched
+}
+
+// chartFileOf finds a subchart by the text of its Chart.yaml, since an alias or an archive hides its name.
+func (c *chart) chartFileOf(loaded *chartv2.Chart) chartEntry {
+	if i := slices.IndexFunc(loaded.Raw, isNamed(ChartFile)); i >= 0 && !loaded.IsRoot() {
+		for _, entry := range c.entries {
+			if path.Base(entry.name) == ChartFile && bytes.Equal(entry.data, loaded.Raw[i].Data) {
+				return entry
+			}
 		}
 	}
-	return filepath.ToSlash(c.path())
+	root, _ := c.entry(ChartFile)
+	return root
+}
+
+func (c *chart) entry(name string) (chartEntry, bool) {
+	for _, entry := range c.entries {
+		if entry.name == name {
+			return entry, true
+		}
+	}
+	return chartEntry{}, false
+}
+
+// shownFolder ends in a slash, unless it is empty. It may be an address, which path.Join would damage.
+func (e chartEntry) shownFolder() string {
+	dir, _ := path.Split(filepath.ToSlash(e.shown))
+	return dir
 }
 
 // shownTemplate turns Helm's name of a template into the path that the user would open.
-func (c *chart) shownTemplate(name string, result *rendering) string {
+func (o *output) shownTemplate(name string) string {
 	chartPath, rest, _ := strings.Cut(name, "/templates/")
-	return path.Join(cmp.Or(result.folders[chartPath], c.path()), "templates", rest)
+	return o.folders[chartPath] + "templates/" + rest
 }
 
 var templateError = regexp.MustCompile(`(?s)^(?:\w+ error at \(|template: )?([^\s:()]+/templates/[^\s:()]+):(\d+)(?::\d+)?\)?:?\s*(.*)$`)
 
 // renderError takes the template and the line out of the engine's message.
-func (c *chart) renderError(err error, result *rendering) error {
+func (c *chart) renderError(err error, result *output) error {
 	message := err.Error()
 	// A template that includes itself reports each of a thousand levels.
 	const kept = 700
@@ -258,28 +337,30 @@ func (c *chart) renderError(err error, result *rendering) error {
 	}
 	line, _ := strconv.Atoi(match[2]) // the pattern allows only digits
 	cause := strings.Join(strings.Fields(match[3]), " ")
-	return &object.Error{File: c.shownTemplate(match[1], result), Line: line, Cause: cause}
+	return &object.Error{File: result.shownTemplate(match[1]), Line: line, Cause: cause}
 }
 
 // separator is where Helm splits a template's output (pkg/release/v1/util). Unlike YAML it needs no space after
 // the dashes, and trimmed whitespace often leaves "---apiVersion:" or "---# comment".
 var separator = regexp.MustCompile(`(?m)^---[ \t]*`)
 
-func (c *chart) decode(texts map[string]string, result *rendering) {
-	var origins []object.Origin
-	for _, name := range slices.Sorted(maps.Keys(texts)) {
-		if strings.HasSuffix(name, "NOTES.txt") {
-			continue
-		}
-		origin := object.Origin{File: c.shownTemplate(name, result), Install: c.install.ID, Rendered: true, Line: 1}
-		for _, document := range separator.Split(texts[name], -1) {
-			// Helm also trims each document, which mends a first line that is indented by mistake.
-			trimmed := strings.TrimLeft(document, " \t\r\n")
-			origin.Line += strings.Count(document[:len(document)-len(trimmed)], "\n")
-			origin.Text = []byte(trimmed)
-			origins = append(origins, origin)
-			origin.Line += strings.Count(trimmed, "\n")
-		}
+func (o *output) add(file, text string) {
+	origin := object.Origin{File: file, Rendered: true, Line: 1}
+	for _, document := range separator.Split(text, -1) {
+		// Helm also trims each document, which mends a first line that is indented by mistake.
+		trimmed := strings.TrimLeft(document, " \t\r\n")
+		origin.Line += strings.Count(document[:len(document)-len(trimmed)], "\n")
+		origin.Text = []byte(trimmed)
+		o.documents = append(o.documents, origin)
+		origin.Line += strings.Count(trimmed, "\n")
+	}
+}
+
+func (c *chart) decode(from *output) *rendering {
+	result := &rendering{output: from}
+	origins := slices.Clone(from.documents)
+	for i := range origins {
+		origins[i].Install = c.install.ID
 	}
 	const help = "correct the template, or the values that it is given"
 	for _, decoded := range decode.Files(origins, c.install.Namespace) {
@@ -290,26 +371,22 @@ func (c *chart) decode(texts map[string]string, result *rendering) {
 			}
 		}
 	}
+	return result
 }
 
 func (c *chart) mentions(text string) bool {
 	return slices.ContainsFunc(c.entries, func(entry chartEntry) bool { return bytes.Contains(entry.data, []byte(text)) })
 }
 
-// template returns the text of a template, and the key below which its chart's values are.
-func (c *chart) template(shown string, in *rendering) (text string, under field.Path) {
+// template returns the file of a template, and the key below which its chart's values are.
+func (c *chart) template(shown string, in *rendering) (file chartEntry, under field.Path) {
 	for _, entry := range c.entries {
 		if filepath.ToSlash(entry.shown) == shown {
-			text = string(entry.data)
-			break
+			_, inChart := splitSubcharts(entry.name)
+			return entry, in.under[strings.TrimSuffix(shown, inChart)]
 		}
 	}
-	for _, layer := range in.defaults {
-		if strings.HasPrefix(shown, path.Join(path.Dir(layer.Path), "templates")+"/") {
-			under = layer.Under
-		}
-	}
-	return text, under
+	return chartEntry{}, nil
 }
 
 // isSetByFlag reports whether a --set flag gives the value, or a list that holds it.

@@ -1,12 +1,20 @@
 package helm
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
 
 	"nodefit.dev/nodefit/internal/input/cache"
+	"nodefit.dev/nodefit/internal/input/decode"
 	"nodefit.dev/nodefit/internal/input/install"
 	"nodefit.dev/nodefit/internal/input/tree"
+	"nodefit.dev/nodefit/internal/model/field"
 	"nodefit.dev/nodefit/internal/model/gap"
+	"nodefit.dev/nodefit/internal/model/object"
 )
 
 // Spec is a release that an object or a kustomization describes.
@@ -31,6 +39,136 @@ type Spec struct {
 
 // LoadSpec fills in the content and gaps of such a release, and the install's Source.Path.
 // The content is an install.Tracer, and has the hooks too. It may be called from many goroutines.
-func LoadSpec(in *install.Install, _ Spec) {
-	in.Fail(gap.NotFollowed, errors.New("nodefit does not read this chart"), "")
+func LoadSpec(in *install.Install, spec Spec) {
+	const helpChart = "correct the chart, or name another"
+	c := &chart{install: in, options: spec.Options, spec: spec}
+	if err := c.readSpec(); err != nil {
+		in.Fail(gap.NotRendered, err, helpChart)
+		return
+	}
+	metadata, err := c.metadata()
+	if err == nil && metadata.Type == "library" {
+		err = &object.Error{File: c.path(), Cause: "a library chart cannot be installed"}
+	}
+	if err != nil {
+		in.Fail(gap.NotRendered, err, helpChart)
+		return
+	}
+	if err := c.replaceDefaults(); err != nil {
+		in.Fail(gap.NotRendered, err, "correct valuesFiles, or the file that it names")
+		return
+	}
+	if err := c.mergeValues(); err != nil {
+		in.Fail(gap.Malformed, err, "correct the values")
+		return
+	}
+	c.reportUnknownLayers()
+	if c.addDependencies(treeCharts{tree: spec.Tree, root: spec.Name}) {
+		c.renderSpec()
+	}
+}
+
+// readSpec reads the chart's files, and names the install after them.
+func (c *chart) readSpec() (err error) {
+	source := &c.install.Source
+	switch spec := c.spec; {
+	case spec.Tree != nil:
+		source.Path = spec.Tree.File(spec.Name).Path
+		c.entries, err = readTreeChart(spec.Tree, spec.Name)
+	case spec.Archive.Path != "":
+		source.Path = spec.Archive.Address
+		c.entries, err = readDownload(spec.Archive)
+	default:
+		source.Path = cmp.Or(source.Path, "chart")
+		c.entries, err = readPacked(source.Path, spec.Packed)
+	}
+	return err
+}
+
+// replaceDefaults puts the spec's files in the place of the chart's values.yaml.
+func (c *chart) replaceDefaults() error {
+	if c.spec.Defaults == nil {
+		return nil
+	}
+	c.ownDefaults = []install.Layer{}
+	merged := values{}
+	for _, name := range c.spec.Defaults {
+		layer, err := c.readDefaults(name)
+		if c.spec.IgnoreMissingDefaults && errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		merged, err = applyLayer(merged, layer)
+		if err != nil {
+			return err
+		}
+		c.ownDefaults = append(c.ownDefaults, layer)
+	}
+	replacement, _ := c.entry(ChartFile)
+	replacement.name = valuesFile
+	replacement.shown = replacement.shownFolder() + valuesFile
+	replacement.data, _ = json.Marshal(merged) // they were read from YAML
+	isReplaced := func(entry chartEntry) bool { return entry.name == valuesFile }
+	c.entries = append(slices.DeleteFunc(slices.Clone(c.entries), isReplaced), replacement)
+	return nil
+}
+
+func (c *chart) readDefaults(written string) (install.Layer, error) {
+	name, err := tree.Join(written)
+	if err != nil {
+		return install.Layer{}, err
+	}
+	entry, found := c.entry(name)
+	if c.spec.Tree != nil {
+		entry, err = readTreeFile(c.spec.Tree, name)
+	} else if !found {
+		err = &fs.PathError{Op: "open", Path: c.path() + "/" + name, Err: fs.ErrNotExist}
+	}
+	if err != nil {
+		return install.Layer{}, err
+	}
+	text, err := decode.TextOf(entry.shown, entry.data)
+	return install.Layer{Path: entry.shown, Fetched: !entry.isEditable(), Text: text}, err
+}
+
+func (c *chart) renderSpec() {
+	in := c.install
+	rendered, err := c.render(variation{})
+	if errors.Is(err, errKubeVersion) {
+		in.Fail(gap.NotRendered, err, helpKubeVersion)
+		return
+	}
+	if err != nil {
+		in.Fail(gap.NotRendered, err, "correct the release's values, or its chart")
+		return
+	}
+	for _, g := range rendered.gaps {
+		in.Fail(g.Kind, g.Err(), g.Help)
+	}
+	in.Content = &Release{chart: c, original: rendered, current: rendered}
+}
+
+func (c *chart) reportUnknownLayers() {
+	for _, layer := range c.install.Values {
+		if layer.Unknown == "" {
+			continue
+		}
+		err := fmt.Errorf("the values in %s are unknown, so the release was judged without them", layer.Unknown)
+		if layer.Key != "" {
+			err = fmt.Errorf("%s comes from %s, so it is unknown", layer.Key, layer.Unknown)
+		}
+		c.install.Fail(gap.UnknownValue, err, "keep the values that decide placement and storage in Git, or suppress this gap")
+	}
+}
+
+// Place implements install.Tracer.
+func (r *Release) Place(*object.Object, field.Path) (install.Place, bool) {
+	return install.Place{}, false
+}
+
+// Rewrites implements install.Tracer.
+func (r *Release) Rewrites([]object.Edit) ([]install.Rewrite, error) {
+	return nil, errors.New("the release's values cannot be changed")
 }

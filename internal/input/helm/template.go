@@ -54,9 +54,9 @@ func (t *tracer) templateLine(o *object.Object, path field.Path) (file string, s
 		}
 		number, _ := strconv.Atoi(match[1]) // the pattern allows only digits
 		file = match[2]
-		text, _ := t.chart.template(file, t.current)
-		lines := strings.Split(text, "\n")
-		if number < 1 || number > len(lines) {
+		template, _ := t.chart.template(file, t.current)
+		lines := strings.Split(string(template.data), "\n")
+		if !t.chart.leadsTo(template) || number < 1 || number > len(lines) {
 			continue
 		}
 		line := strings.TrimRight(lines[number-1], " \r")
@@ -73,7 +73,7 @@ func (t *tracer) withLineMarkers() *rendering {
 	}
 	numbered, err := t.chart.render(variation{values: t.added, rewrite: addLineMarkers})
 	if err != nil {
-		numbered = &rendering{} // the comments broke this chart
+		numbered = &rendering{output: &output{}} // the comments broke this chart
 	}
 	t.numbered = numbered
 	return numbered

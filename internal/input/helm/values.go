@@ -13,7 +13,6 @@ import (
 
 	"nodefit.dev/nodefit/internal/input/decode"
 	"nodefit.dev/nodefit/internal/input/install"
-	"nodefit.dev/nodefit/internal/input/render"
 	"nodefit.dev/nodefit/internal/model/object"
 )
 
@@ -34,15 +33,15 @@ func (o Overrides) IsEmpty() bool {
 	return len(o.SetJSON)+len(o.Set)+len(o.SetString)+len(o.SetFile)+len(o.SetLiteral) == 0
 }
 
-func readLayers(paths []string, stdin io.Reader) ([]install.Layer, error) {
+func readLayers(paths []string, drafts install.Drafts, stdin io.Reader) ([]install.Layer, error) {
 	var layers []install.Layer
 	for _, path := range paths {
 		text, err := decode.ReadInput(path, stdin)
 		if err != nil {
 			return nil, err
 		}
-		if err := render.CheckAliases(path, text.UTF8); err != nil {
-			return nil, err
+		if draft, found := drafts.Of(path); found {
+			text = decode.Text{UTF8: draft.After}
 		}
 		layers = append(layers, install.Layer{Path: path, Text: text})
 	}
@@ -63,17 +62,18 @@ func parseValues(path string, text []byte) (values, error) {
 	return nil, &object.Error{File: path, Cause: "values must be a mapping of keys to values"}
 }
 
-// givenValues lays the files and then the flags over each other.
-func (c *chart) givenValues() (values, error) {
+// mergeValues lays the layers and then the flags over each other.
+func (c *chart) mergeValues() error {
 	merged := values{}
 	for _, layer := range c.install.Values {
-		parsed, err := parseValues(layer.Path, layer.Text.UTF8)
+		var err error
+		merged, err = applyLayer(merged, layer)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		merged = loader.MergeMaps(merged, parsed)
 	}
-	return merged, c.applyOverrides(merged)
+	c.given = merged
+	return c.applyOverrides(merged)
 }
 
 func (c *chart) applyOverrides(merged values) error {
