@@ -96,11 +96,11 @@ func (l *lab) count(text string) int {
 	return n
 }
 
-// stored returns the path of every file in the cache.
+// stored returns the path of every file in the cache, less those that mark the folder.
 func (l *lab) stored() []string {
 	var paths []string
 	err := filepath.WalkDir(l.dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
+		if err == nil && !entry.IsDir() && filepath.Base(filepath.Dir(path)) != "v1" {
 			paths = append(paths, path)
 		}
 		return err

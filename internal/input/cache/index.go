@@ -20,6 +20,7 @@ const maxParsedSize = 32 << 20
 // index is the index.yaml of a chart repository. A large one has hundreds of charts of which few are wanted,
 // so it is cut into charts by its indentation, and only those are parsed.
 type index struct {
+	text []byte
 	// sections holds the text of each chart. It is empty unless the index is YAML in block style.
 	sections map[string][]byte
 	whole    func() (map[string][]indexEntry, error)
@@ -45,6 +46,7 @@ func (e indexEntry) digest() string {
 func newIndex(text []byte) *index {
 	text = bytes.TrimPrefix(text, []byte("\ufeff"))
 	return &index{
+		text:     text,
 		sections: splitCharts(text),
 		whole:    sync.OnceValues(func() (map[string][]indexEntry, error) { return parseIndex(text) }),
 	}
@@ -71,7 +73,8 @@ func (i *index) find(name string, wanted versionRange) (indexEntry, error) {
 
 func (i *index) entries(name string) ([]indexEntry, error) {
 	section, found := i.sections[name]
-	if !found && len(i.sections) > 0 {
+	// A quoted string that goes on at the start of a line would have hidden the charts after it.
+	if !found && len(i.sections) > 0 && !bytes.Contains(i.text, []byte(" "+name+":")) {
 		return nil, nil
 	}
 	if found && len(section) <= maxParsedSize {

@@ -2,12 +2,14 @@ package cache
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"net"
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/google/go-containerregistry/pkg/authn"
@@ -96,7 +98,8 @@ func (c *Cache) pull(repository *ociRepository, reference string, choice layerCh
 		if layer.Size > maxFileSize {
 			return failure.OverLimit(maxFileSize)
 		}
-		if err := c.pullBlob(s, layer.Digest.String()); err != nil {
+		expected := store.Expected{Digest: layer.Digest.String(), Archive: slices.Contains(chartLayer, string(layer.MediaType))}
+		if err := c.pullBlob(s, expected); err != nil {
 			return err
 		}
 		digest, err = c.store.AddBlob(bytes.NewReader(manifest), store.Expected{})
@@ -118,7 +121,8 @@ func (s session) manifest(reference string) ([]byte, error) {
 	return found.Manifest, nil
 }
 
-func (c *Cache) pullBlob(s session, digest string) error {
+func (c *Cache) pullBlob(s session, expected store.Expected) error {
+	digest := expected.Digest
 	if !store.IsDigest(digest) {
 		return failure.New(failure.Corrupt, "its manifest names a layer by something other than a SHA-256 digest")
 	}
@@ -134,7 +138,7 @@ func (c *Cache) pullBlob(s session, digest string) error {
 		return err
 	}
 	defer content.Close()
-	_, err = c.store.AddBlob(content, store.Expected{Digest: digest})
+	_, err = c.store.AddBlob(content, expected)
 	return err
 }
 
@@ -156,7 +160,7 @@ func (c *Cache) inRegistry(task download.Task, work func(session) error) error {
 }
 
 // locate returns the server to ask, and the repository's name there. A mirror is treated as the registry itself,
-// so that it can have a token service and pages of its own. The server's scheme is empty if it is not known.
+// so that it can have a token service and pages of its own. The scheme is empty on loopback, where either will do.
 func (c *Cache) locate(address *url.URL) (*url.URL, name.Repository, error) {
 	path := strings.TrimPrefix(address.Path, "/")
 	if download.Host(address) == "docker.io" && !strings.Contains(path, "/") {
@@ -225,24 +229,30 @@ type registryTransport struct {
 	server  *url.URL
 }
 
-func (t registryTransport) RoundTrip(original *http.Request) (*http.Response, error) {
-	if original.URL.Host != t.server.Host {
-		return t.attempt.RoundTrip(original)
+func (t registryTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+	if request.URL.Host != t.server.Host {
+		return t.attempt.RoundTrip(request)
 	}
+	// For a local or private address, the library races a second greeting over HTTP against the first.
+	isGreeting := request.URL.Path == "/v2/" && request.Response == nil
+	if isGreeting && request.URL.Scheme == "http" {
+		return nil, errors.ErrUnsupported
+	}
+	response, err := t.send(request, cmp.Or(t.server.Scheme, request.URL.Scheme))
+	if isGreeting && t.server.Scheme == "" && errors.Is(err, failure.ErrNoTLS) {
+		return t.send(request, "http")
+	}
+	return response, err
+}
+
+func (t registryTransport) send(original *http.Request, scheme string) (*http.Response, error) {
 	request := original.Clone(original.Context())
-	if t.server.Scheme != "" {
-		request.URL.Scheme = t.server.Scheme
-	}
+	request.URL.Scheme = scheme
 	path := request.URL.Path
 	if strings.HasPrefix(path, "/v2/") && !strings.HasPrefix(path, t.server.Path+"/v2/") {
 		request.URL.Path = t.server.Path + path
 	}
-	response, err := t.attempt.RoundTrip(request)
-	// This only says that a loopback registry speaks HTTP, and must not hide the answer to that.
-	if t.server.Scheme == "" && request.URL.Scheme == "https" && failure.Is(err, failure.Other) {
-		return nil, errors.New("no HTTPS")
-	}
-	return response, err
+	return t.attempt.RoundTrip(request)
 }
 
 func registryFailure(err error) error {

@@ -37,7 +37,7 @@ func (a *Attempt) RoundTrip(original *http.Request) (*http.Response, error) {
 		return nil, failure.New(failure.TooLarge, "it takes more than the limit of %d requests", maxRequests)
 	}
 	ctx, cancel := context.WithCancelCause(original.Context())
-	watchdog := time.AfterFunc(a.Timeout, func() { cancel(failure.Silence(a.Timeout)) })
+	watchdog := time.AfterFunc(a.Timeout, func() { cancel(failure.Silence()) })
 	watched := &body{ReadCloser: http.NoBody, attempt: a, ctx: ctx, cancel: cancel, watchdog: watchdog}
 
 	response, err := a.send(original.Clone(ctx))

@@ -83,17 +83,14 @@ func (c *Client) Run(task Task, work func(*Attempt) error) error {
 	server.slots <- struct{}{}
 	defer func() { <-server.slots }()
 
-	// A mirror is down only if several of its hosts are, since it may just be waiting for one of them.
 	mirror := newHost()
 	if address := c.options.Mirrors.For(task.URL); address != nil {
 		mirror = c.host("mirror " + Origin(address))
 	}
-	if err := cmp.Or(server.outage(), mirror.outage()); err != nil {
-		return err
-	}
 	started := time.Now()
-	err := c.retry(task, server, work)
+	err := c.retry(task, server, mirror, work)
 	server.record(task.Label, started, err)
+	// A mirror is down only if several of its hosts are, since it may just be waiting for one of them.
 	mirror.record(origin, started, err)
 	if err != nil {
 		return err
@@ -101,17 +98,18 @@ func (c *Client) Run(task Task, work func(*Attempt) error) error {
 	return nil
 }
 
-func (c *Client) retry(task Task, server *host, work func(*Attempt) error) *failure.Error {
+func (c *Client) retry(task Task, server, mirror *host, work func(*Attempt) error) *failure.Error {
 	for try := 1; ; try++ {
 		if err := server.awaitTurn(); err != nil {
 			return err
 		}
-		err := c.attempt(task, work)
+		err := c.attempt(task, server, mirror, work)
 		if err == nil || !err.Kind.IsPassing() {
 			return err
 		}
 		server.pause(err)
-		if try == maxTries {
+		isDown := server.outage() != nil || mirror.outage() != nil
+		if try == maxTries || isDown {
 			return err
 		}
 		if err.RetryAfter == 0 {
@@ -121,16 +119,24 @@ func (c *Client) retry(task Task, server *host, work func(*Attempt) error) *fail
 	}
 }
 
-func (c *Client) attempt(task Task, work func(*Attempt) error) *failure.Error {
+func (c *Client) attempt(task Task, server, mirror *host, work func(*Attempt) error) *failure.Error {
 	c.slots <- struct{}{}
 	defer func() { <-c.slots }()
 
+	if err := cmp.Or(server.outage(), mirror.outage()); err != nil {
+		return err
+	}
+	timeout := c.options.Timeout
+	// This attempt only has to show whether the server is alive after all.
+	if server.isSilent() || mirror.isSilent() {
+		timeout = (timeout / 3).Round(time.Millisecond)
+	}
 	allowed := timeoutsPerDownload * c.options.Timeout
 	tooSlow := failure.New(failure.TimedOut, "timed out: the download did not end within %s", allowed)
 	ctx, cancel := context.WithTimeoutCause(context.Background(), allowed, tooSlow)
 	defer cancel()
 
-	err := work(&Attempt{Context: ctx, Timeout: c.options.Timeout, Limit: task.Limit, client: c})
+	err := work(&Attempt{Context: ctx, Timeout: timeout, Limit: task.Limit, client: c})
 	switch {
 	case err == nil:
 		return nil

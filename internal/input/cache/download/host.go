@@ -21,7 +21,7 @@ type host struct {
 	mu sync.Mutex
 	// answered is when a task last ended in anything but an outage.
 	answered time.Time
-	// failed holds what has met an outage since then, and lastOutage the latest of them.
+	// failed holds what has met an outage since then, and lastOutage what other tasks are told.
 	failed     map[string]bool
 	lastOutage *failure.Error
 	// pausedUntil comes from the Retry-After of pausedBy.
@@ -40,7 +40,14 @@ func (h *host) outage() *failure.Error {
 	if len(h.failed) < maxOutages {
 		return nil
 	}
-	return failure.New(h.lastOutage.Kind, "not tried, since the server keeps failing: %v", h.lastOutage)
+	return h.lastOutage
+}
+
+// isSilent reports whether the last that was heard of the host is a time-out.
+func (h *host) isSilent() bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return len(h.failed) > 0 && h.lastOutage.Kind == failure.TimedOut
 }
 
 // record notes how a task ended. An outage counts only if the host answered nobody else meanwhile.
@@ -55,8 +62,10 @@ func (h *host) record(what string, started time.Time, err *failure.Error) {
 	if h.answered.After(started) {
 		return
 	}
-	h.failed[what] = true
-	h.lastOutage = err
+	if len(h.failed) < maxOutages {
+		h.failed[what] = true
+		h.lastOutage = failure.New(err.Kind, "given up, since the server keeps failing: %v", err)
+	}
 }
 
 // pause holds back every task for the host, for as long as it has asked.

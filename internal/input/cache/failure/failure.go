@@ -29,6 +29,7 @@ const (
 	TimedOut
 	Interrupted
 	Busy
+	NoTLS
 	Untrusted
 	Denied
 	NotFound
@@ -49,6 +50,8 @@ func (k Kind) Help() string {
 		return "try again, raise --fetch-timeout, or send the requests elsewhere with --mirror HOST=URL"
 	case Interrupted, Busy:
 		return "try again later, or send the requests elsewhere with --mirror HOST=URL"
+	case NoTLS:
+		return "for a server that speaks plain HTTP, pass --mirror HOST=http://HOST"
 	case Untrusted:
 		return "trust the server: add its CA to the system's certificates, or its SSH key to known_hosts"
 	case Denied:
@@ -84,6 +87,9 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Reason }
 
+// ErrNoTLS is the failure of HTTPS on a port that speaks something else.
+var ErrNoTLS = New(NoTLS, "the server does not speak HTTPS")
+
 // New formats a reason.
 func New(kind Kind, format string, args ...any) *Error {
 	return &Error{Kind: kind, Reason: fmt.Sprintf(format, args...)}
@@ -98,9 +104,7 @@ func OverLimit(limit int64) *Error {
 }
 
 // Silence is the failure of a server that hangs.
-func Silence(timeout time.Duration) *Error {
-	return New(TimedOut, "timed out: the server sent next to nothing for %s", timeout)
-}
+func Silence() *Error { return New(TimedOut, "timed out waiting for the server") }
 
 // Status is the failure that an HTTP status means. The response's body is left out: it may repeat the credentials.
 func Status(code int, retryAfter string) *Error {
@@ -159,7 +163,7 @@ func OfConnection(err error) *Error {
 		return New(Unreachable, "the host %s was not found", lookup.Name)
 	}
 	if _, ok := errors.AsType[tls.RecordHeaderError](err); ok {
-		return New(Other, "the server does not speak HTTPS")
+		return ErrNoTLS
 	}
 	operation, ok := errors.AsType[*net.OpError](err)
 	if !ok {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -76,6 +75,10 @@ func (r *Remote) command(ctx context.Context, stdout io.Writer, stderr *messages
 	for _, setting := range settings {
 		all = append(all, "-c", setting)
 	}
+	// Git would save a password from the URL in the user's keychain.
+	if _, hasPassword := r.address.URL.User.Password(); hasPassword {
+		all = append(all, "-c", "credential.helper=")
+	}
 	cmd := exec.CommandContext(ctx, "git", append(all, args...)...)
 	cmd.Dir = r.dir
 	cmd.Env = r.environment()
@@ -140,7 +143,7 @@ func (r *Remote) watch(ctx context.Context, stderr *messages) error {
 			lastSteps = steps
 		}
 		if time.Since(lastProgress) > r.attempt.Timeout {
-			return failure.Silence(r.attempt.Timeout)
+			return failure.Silence()
 		}
 	}
 }
@@ -150,7 +153,7 @@ func diskUsage(dir string) int64 {
 	var size int64
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if entry.Type()&fs.ModeDir != 0 {
+		if entry.IsDir() {
 			size += diskUsage(filepath.Join(dir, entry.Name()))
 			continue
 		}

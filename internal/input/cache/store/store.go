@@ -2,8 +2,9 @@
 //
 //	v1/blobs/sha256/HEX        a file, named by its digest: a chart, an OCI manifest, a layer
 //	v1/trees/sha256/HEX/       a folder, named by the digest of its listing
-//	v1/refs/SOURCE/NAME.json   what a version, range, tag or branch last meant; both names are SHA-256 digests
+//	v1/refs/SOURCE/NAME.json   what a version, range, tag or branch last meant; both names are hashes
 //	v1/tmp/                    unfinished work
+//	v1/nodefit-cache           marks the folder, so that it is never searched for inputs
 //
 // Everything is written under tmp and then renamed, and checked against its name when it is read.
 // So processes can share a store with no lock, and damage looks like absence.
@@ -25,6 +26,7 @@ import (
 
 const (
 	layout = "v1"
+	marker = "nodefit-cache"
 	// abandonedAfter is far longer than any download may take.
 	abandonedAfter = 24 * time.Hour
 )
@@ -37,8 +39,8 @@ func IsDigest(text string) bool { return digestPattern.MatchString(text) }
 // Store is a cache folder. The folder is made by the first write.
 type Store struct {
 	// dir is empty if the user has no cache folder.
-	dir   string
-	sweep sync.Once
+	dir     string
+	prepare sync.Once
 	// intact holds the paths that this process has checked or written.
 	intact sync.Map
 }
@@ -81,8 +83,27 @@ func (s *Store) TempDir() (string, error) {
 	if err := os.MkdirAll(tmp, 0o755); err != nil {
 		return "", err
 	}
-	s.sweep.Do(func() { removeAbandoned(tmp) })
+	s.prepare.Do(func() {
+		removeAbandoned(tmp)
+		s.mark()
+	})
 	return os.MkdirTemp(tmp, "")
+}
+
+// mark keeps nodefit and Git out of a cache in a checkout, the only place where some CI systems keep one.
+// The cache works without these files.
+func (s *Store) mark() {
+	_ = os.WriteFile(filepath.Join(s.dir, marker), nil, 0o644)
+	_ = os.WriteFile(filepath.Join(s.dir, ".gitignore"), []byte("*\n"), 0o644)
+}
+
+// IsAt reports whether a folder holds a store's files.
+func IsAt(dir string) bool {
+	if filepath.Base(dir) != layout {
+		return false
+	}
+	_, err := os.Lstat(filepath.Join(dir, marker))
+	return err == nil
 }
 
 // removeAbandoned removes what killed processes left. A failure only wastes room.
@@ -113,9 +134,10 @@ func install(from, to string, isGood func() bool) error {
 	return err
 }
 
+// sum is half a SHA-256, so that paths stay short enough for Windows.
 func sum(text string) string {
 	digest := sha256.Sum256([]byte(text))
-	return hex.EncodeToString(digest[:])
+	return hex.EncodeToString(digest[:16])
 }
 
 func fileDigest(path string) (string, error) {
