@@ -10,6 +10,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"nodefit.dev/nodefit/internal/input/cache/store"
 	"nodefit.dev/nodefit/internal/input/decode"
 	"nodefit.dev/nodefit/internal/input/files"
 	"nodefit.dev/nodefit/internal/input/helm"
@@ -180,6 +181,9 @@ func markerKind(path string) (kind install.Kind, marks bool) {
 func (w *walker) addFolder(dir string) {
 	found := dir != w.namedFolder
 	if found && w.passesBy(dir) {
+		return
+	}
+	if found && store.IsAt(dir) {
 		return
 	}
 	// Links are followed, so they may lead back.

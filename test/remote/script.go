@@ -56,8 +56,10 @@ func Serve(ts *testscript.TestScript, negated bool, args []string) {
 	case "-stop":
 		state.server.Close()
 	case "-requests":
+		// Taking the writer clears the last command's output, even if there was no request.
+		stdout := ts.Stdout()
 		for _, path := range state.server.Requests() {
-			fmt.Fprintln(ts.Stdout(), path)
+			fmt.Fprintln(stdout, path)
 		}
 	default:
 		ts.Check(state.server.AddFolder(ts.MkAbs(args[0])))

@@ -53,7 +53,7 @@ func TestChartVersionChoice(t *testing.T) {
 				item, err := run.Chart(web(repository, asked))
 				must(t, err)
 				equal(t, asked, item.Address, repository+"/web:"+want)
-				equal(t, "content of "+asked, read(t, item.Path) == string(packedChart(t, "web", want)), true)
+				equal(t, "content of "+asked, read(t, item.Path) == string(packedChart(t, want)), true)
 			}
 		}
 		_, err := l.online().Chart(web(repository, "3.0.0"))
@@ -188,12 +188,12 @@ func TestChartAtItsOwnAddress(t *testing.T) {
 		l.dir = t.TempDir()
 		item, err := l.online().Chart(ref)
 		must(t, err)
-		equal(t, fmt.Sprint(ref), read(t, item.Path) == string(packedChart(t, "web", want)), true)
+		equal(t, fmt.Sprint(ref), read(t, item.Path) == string(packedChart(t, want)), true)
 	}
 }
 
 func TestBadChartsAreNotKept(t *testing.T) {
-	good := packedChart(t, "web", "1.0.0")
+	good := packedChart(t, "1.0.0")
 	digest := fmt.Sprintf("%x", sha256.Sum256(good))
 	for _, test := range []struct {
 		name         string
@@ -201,7 +201,7 @@ func TestBadChartsAreNotKept(t *testing.T) {
 		kind         failure.Kind
 		text         string
 	}{
-		{"another chart", indexOf("w.tgz", digest), packedChart(t, "web", "6.6.6"), failure.Corrupt, "its digest is"},
+		{"another chart", indexOf("w.tgz", digest), packedChart(t, "6.6.6"), failure.Corrupt, "its digest is"},
 		{"a page for a chart", indexOf("w.tgz", ""), []byte("<html>Log in</html>"), failure.Corrupt, "no tar.gz"},
 		{"half a chart", indexOf("w.tgz", ""), good[:len(good)-6], failure.Corrupt, "no tar.gz"},
 		{"an empty chart", indexOf("w.tgz", ""), nil, failure.Corrupt, "it is empty"},
@@ -223,7 +223,7 @@ func TestBadChartsAreNotKept(t *testing.T) {
 
 func TestContentEncoding(t *testing.T) {
 	l := newLab(t)
-	packed := packedChart(t, "web", "1.0.0")
+	packed := packedChart(t, "1.0.0")
 	var index bytes.Buffer
 	zipped := gzip.NewWriter(&index)
 	_, err := zipped.Write(indexOf("w.tgz", fmt.Sprintf("sha256:%x", sha256.Sum256(packed))))

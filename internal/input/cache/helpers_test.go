@@ -115,8 +115,8 @@ func chartFolder(t *testing.T, name, version string) string {
 	return folder(t, map[string]string{"Chart.yaml": "apiVersion: v2\nname: " + name + "\nversion: " + version + "\n"})
 }
 
-func packedChart(t *testing.T, name, version string) []byte {
-	packed, err := remote.Pack(chartFolder(t, name, version), name)
+func packedChart(t *testing.T, version string) []byte {
+	packed, err := remote.Pack(chartFolder(t, "web", version), "web")
 	must(t, err)
 	return packed
 }

@@ -9,6 +9,9 @@ import (
 	"nodefit.dev/nodefit/internal/model/gap"
 )
 
+// HelpFetch is the help of an error that only --fetch would have avoided.
+const HelpFetch = "pass --fetch to download it"
+
 // lookup is one question to the cache. Every kind of source is asked in the same way.
 type lookup struct {
 	// source and name are the store's key: what is asked, and for which version. Both are part of the stored format.
@@ -68,14 +71,13 @@ func (c *Cache) openNamed(l lookup, names ...string) (Item, bool) {
 
 // openCached answers as the server last did, or else with the best that is cached.
 func (c *Cache) openCached(l lookup) (Item, error) {
-	const help = "pass --fetch to download it"
 	if last, found := c.store.Ref(l.source, l.name); found {
 		if item, found := l.open(last); found {
 			return item, nil
 		}
 		// Another version in its place would change the findings without a word.
 		message := l.address + " is damaged or incomplete in the cache"
-		return Item{}, &gap.Error{Kind: gap.NotFetched, Message: message, Help: help}
+		return Item{}, &gap.Error{Kind: gap.NotFetched, Message: message, Help: HelpFetch}
 	}
 	if l.candidates != nil {
 		for _, ref := range l.candidates(c.store.Refs(l.source)) {
@@ -84,7 +86,7 @@ func (c *Cache) openCached(l lookup) (Item, error) {
 			}
 		}
 	}
-	return Item{}, &gap.Error{Kind: gap.NotFetched, Message: l.address + " is not in the cache", Help: help}
+	return Item{}, &gap.Error{Kind: gap.NotFetched, Message: l.address + " is not in the cache", Help: HelpFetch}
 }
 
 // refresh records a ref only once all that it leads to is stored, so a failure leaves the last answer in place.

@@ -80,7 +80,7 @@ func TestTagMovesUnlessItIsAVersion(t *testing.T) {
 
 func TestLayerChoice(t *testing.T) {
 	l := newLab(t)
-	chart := remote.Blob{MediaType: remote.ChartContent, Content: packedChart(t, "web", "1.0.0")}
+	chart := remote.Blob{MediaType: remote.ChartContent, Content: packedChart(t, "1.0.0")}
 	signature := remote.Blob{MediaType: "application/vnd.cncf.helm.chart.provenance.v1.prov", Content: []byte("signed")}
 	_, err := l.Push("charts/web", "1.0.0", remote.Blob{MediaType: remote.ChartConfig, Content: []byte("{}")}, signature, chart)
 	must(t, err)

@@ -95,7 +95,7 @@ func (p *plan) mountOnce(item cache.Item) string {
 
 func remoteGap(l *layer, written string, err error) gap.Gap {
 	g := gap.FromError(gap.NotFetched, l.file.Path, err, "remove the cache's folder, and pass --fetch")
-	if strings.Contains(g.Help, "--fetch") && g.Kind == gap.NotFetched {
+	if g.Help == cache.HelpFetch {
 		g.Message = redact.URL(written) + " is remote"
 		g.Help = "pass --allow-remote to have Kustomize fetch it, or --fetch to download it into the cache"
 		return g

@@ -32,7 +32,9 @@ var symptoms = []struct {
 	{failure.Unwritable, "the cache cannot be written: no room is left", []string{"no space left", "quota exceeded"}},
 	{failure.Untrusted, "the server's SSH key is not known", []string{"host key verification failed"}},
 	{failure.Untrusted, "the server's certificate is not trusted", []string{"certificate"}},
-	{failure.Denied, "the server wants a login", []string{"permission denied (", "authentication failed", "could not read username"}},
+	{failure.Denied, "the server wants a login", []string{
+		"permission denied (", "authentication failed", "could not read username",
+	}},
 	{failure.Unreachable, "the host was not found", []string{"could not resolve", "unable to look up"}},
 	{failure.Unreachable, "the server cannot be reached", []string{
 		"failed to connect", "couldn't connect", "unable to connect", "connection refused", "connect to host",
