@@ -210,6 +210,7 @@ func (r *reader) environmentsOf(p plan) ([]*engine.Environment, error) {
 	if err != nil {
 		return nil, err
 	}
+	common.FollowsOwners = !r.loader.SkipOwners
 	common.Gaps = set.Gaps
 	common.PassedOver = set.PassedOver
 	common.Notices = set.Notices

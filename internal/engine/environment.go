@@ -62,6 +62,9 @@ type Environment struct {
 	Previous []*object.Object
 	Policy   Policy
 
+	// FollowsOwners means that Installs has what the Flux, Argo CD and k3s objects among them install in this cluster.
+	FollowsOwners bool
+
 	// Bystander means that the user did not pick the environment. fix only makes sure that it does no harm there.
 	Bystander bool
 

@@ -52,20 +52,18 @@ func (c *gapCollector) add(env *Environment, gaps []gap.Gap) {
 // gaps returns all that is not judged in the environment. The model is any one of its own.
 func (e *Environment) gaps(m *rule.Model) []gap.Gap {
 	gaps := e.targetGaps(m.Cluster)
-	owners := e.owners()
-	isFollowed := func(g gap.Gap) bool { return g.Kind == gap.NotFollowed && owners.wasFollowed(g.Object) }
 	for _, in := range e.Installs {
 		gaps = append(gaps, in.Gaps...)
-		gaps = append(gaps, slices.DeleteFunc(objectGaps(in.Objects(), m), isFollowed)...)
+		gaps = append(gaps, e.objectGaps(in.Objects(), m)...)
 	}
 	// In a cluster whose pods are all seen, it does not matter what made them.
 	if e.Audit && !m.Covers(object.KindPod) {
-		gaps = append(gaps, objectGaps(e.Target.State.Objects, m)...)
+		gaps = append(gaps, e.objectGaps(e.Target.State.Objects, m)...)
 	}
 	return append(gaps, e.Gaps...)
 }
 
-func objectGaps(objects []*object.Object, m *rule.Model) []gap.Gap {
+func (e *Environment) objectGaps(objects []*object.Object, m *rule.Model) []gap.Gap {
 	var gaps []gap.Gap
 	for _, o := range objects {
 		if !m.IsChecked(o) {
@@ -73,6 +71,9 @@ func objectGaps(objects []*object.Object, m *rule.Model) []gap.Gap {
 		}
 		gaps = append(gaps, decode.BorrowedGaps(o, m.Checks)...)
 		for _, g := range decode.Gaps(o) {
+			if g.Kind == gap.NotFollowed && e.wasFollowed(o) {
+				continue
+			}
 			if g.Line == 0 && !o.Origin.Rendered {
 				g.Line = o.Origin.Line
 			}

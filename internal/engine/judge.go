@@ -51,12 +51,7 @@ func Judge(env *Environment) *Judgement {
 			j.gaps = append(j.gaps, g)
 		}
 	}
-	owners := env.owners()
-	for _, o := range objects {
-		if o.HoldsPods && !owners.wasRead(o.Ref) {
-			j.notChecked = append(j.notChecked, o)
-		}
-	}
+	j.notChecked = env.notChecked(objects)
 	for _, pod := range models[0].Pods {
 		j.workloads = append(j.workloads, judgedWorkload{install: pod.Owner.Origin.Install, ref: pod.Top})
 	}

@@ -1,34 +1,27 @@
 package engine
 
-import "nodefit.dev/nodefit/internal/model/object"
+import (
+	"nodefit.dev/nodefit/internal/input/follow"
+	"nodefit.dev/nodefit/internal/model/object"
+)
 
-// owners are the objects that were followed to what they install, and whether all of that could be read.
-// They have no namespace here, since an object that installs itself may get one only then.
-type owners map[object.Ref]bool
+// wasFollowed means that what the object installs has gaps of its own, if it needs any.
+func (e *Environment) wasFollowed(o *object.Object) bool { return e.FollowsOwners && follow.IsOwner(o) }
 
-func (e *Environment) owners() owners {
-	all := owners{}
+// notChecked returns the objects that may make pods which were not judged.
+func (e *Environment) notChecked(objects []*object.Object) []*object.Object {
+	failed := map[*object.Object]bool{}
 	for _, in := range e.Installs {
-		if in.Owner == nil {
-			continue
+		if in.Owner != nil && in.Content == nil && len(in.Gaps) > 0 {
+			failed[in.Owner.Object] = true
 		}
-		ref := withoutNamespace(in.Owner.Object.Ref)
-		wasRead, known := all[ref]
-		isRead := in.Content != nil || len(in.Gaps) == 0
-		all[ref] = isRead && (wasRead || !known)
 	}
-	return all
-}
-
-// wasFollowed means that the object's installs have gaps of their own, if they need any.
-func (all owners) wasFollowed(ref object.Ref) bool {
-	_, known := all[withoutNamespace(ref)]
-	return known
-}
-
-func (all owners) wasRead(ref object.Ref) bool { return all[withoutNamespace(ref)] }
-
-func withoutNamespace(ref object.Ref) object.Ref {
-	ref.Namespace = ""
-	return ref
+	var found []*object.Object
+	for _, o := range objects {
+		isRead := e.wasFollowed(o) && !failed[o]
+		if o.HoldsPods && !isRead {
+			found = append(found, o)
+		}
+	}
+	return found
 }

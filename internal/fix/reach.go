@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"nodefit.dev/nodefit/internal/engine"
+	"nodefit.dev/nodefit/internal/input/follow"
 	"nodefit.dev/nodefit/internal/input/install"
 	"nodefit.dev/nodefit/internal/model/object"
 	"nodefit.dev/nodefit/internal/text/words"
@@ -85,12 +86,6 @@ func firstChanged(before, after *engine.Environment, except map[installName]bool
 
 // judgedTexts returns what the rules read of each install. For one that could not be read, its owner has to do.
 func judgedTexts(env *engine.Environment) map[installName][][]byte {
-	isOwner := map[object.Ref]bool{}
-	for _, in := range env.Installs {
-		if in.Owner != nil {
-			isOwner[in.Owner.Object.Ref] = true
-		}
-	}
 	texts := map[installName][][]byte{}
 	for _, in := range env.Installs {
 		name := nameOf(in)
@@ -98,7 +93,7 @@ func judgedTexts(env *engine.Environment) map[installName][][]byte {
 			texts[name] = append(texts[name], in.Owner.Object.Origin.Text)
 		}
 		for _, o := range judgedObjects(in) {
-			if !isOwner[o.Ref] {
+			if !follow.IsOwner(o) {
 				texts[name] = append(texts[name], o.Origin.Text)
 			}
 		}

@@ -53,7 +53,7 @@ func mayRunPods(in *install.Install) bool {
 	if in.Content == nil {
 		return in.Source.Kind != install.File
 	}
-	return slices.ContainsFunc(in.Objects(), func(o *object.Object) bool { return o.BringsPods() && !isOwner(o) })
+	return slices.ContainsFunc(in.Objects(), func(o *object.Object) bool { return o.BringsPods() && !IsOwner(o) })
 }
 
 func nameOf(destination string) string {

@@ -27,7 +27,7 @@ type placedRef struct {
 
 // MayBeEntryPoint reports whether the input has a Kustomization or an Application.
 func (in *Input) MayBeEntryPoint() bool {
-	return slices.ContainsFunc(in.Objects(), func(o *object.Object) bool { return isOwner(o) && !isRelease(o) })
+	return slices.ContainsFunc(in.Objects(), func(o *object.Object) bool { return IsOwner(o) && !isRelease(o) })
 }
 
 // isReadBy reports whether the input is part of what an owner installs, and so no install of its own.
@@ -110,7 +110,7 @@ func (f *Follower) survey(in *Input, everything *objects) *entryPoint {
 
 func (e *entryPoint) note(in *install.Install) {
 	for _, o := range in.Objects() {
-		if o.BringsPods() || isOwner(o) {
+		if o.BringsPods() || IsOwner(o) {
 			ref := o.Ref
 			ref.Namespace = cmp.Or(ref.Namespace, in.Namespace)
 			e.applies[placedRef{destination: in.Destination, Ref: ref}] = true

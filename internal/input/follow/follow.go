@@ -27,8 +27,8 @@ var followers = sync.OnceValue(func() map[schema.GroupKind]gitops.Follower {
 	return all
 })
 
-// isOwner reports whether the object installs something that can be followed.
-func isOwner(o *object.Object) bool { return followers()[o.GroupKind()] != nil }
+// IsOwner reports whether the object installs something that can be followed.
+func IsOwner(o *object.Object) bool { return followers()[o.GroupKind()] != nil }
 
 // isRelease is true of an owner that installs one chart. It is no entry point, and seldom gives what others look up.
 func isRelease(o *object.Object) bool {
@@ -36,7 +36,7 @@ func isRelease(o *object.Object) bool {
 }
 
 // HasOwners reports whether any of the install's objects installs something.
-func HasOwners(in *install.Install) bool { return slices.ContainsFunc(in.Objects(), isOwner) }
+func HasOwners(in *install.Install) bool { return slices.ContainsFunc(in.Objects(), IsOwner) }
 
 // Input is an install that the user's inputs led to directly.
 type Input struct {
@@ -152,15 +152,14 @@ func follow(scope *gitops.Scope) *outcome {
 }
 
 func outcomeOf(scope *gitops.Scope) *outcome {
-	// An install is what tells the engine that its owner was followed.
-	if len(scope.Installs()) == 0 {
-		scope.NewInstall(install.File, scope.Owner.Object.Origin.File)
-	}
 	result := &outcome{installs: scope.Installs(), reads: scope.Reads(), notices: scope.Notices()}
 	for _, in := range result.installs {
 		in.Destination = cmp.Or(in.Destination, in.Parent.Destination)
 	}
-	result.installs[0].Reads = slices.Concat(result.installs[0].Reads, result.reads)
+	// One install is enough to tell fix that an edit of these files would reach further.
+	if len(result.installs) > 0 {
+		result.installs[0].Reads = slices.Concat(result.installs[0].Reads, result.reads)
+	}
 	return result
 }
 

@@ -48,7 +48,7 @@ func (n *node) each(visit func(*node)) {
 // installs leaves out those whose source the user excludes.
 func (n *node) installs() []*install.Install {
 	return slices.DeleteFunc(slices.Clone(n.outcome.installs), func(in *install.Install) bool {
-		return len(n.outcome.installs) > 1 && n.input.Excludes(in.Source.Path)
+		return n.input.Excludes(in.Source.Path)
 	})
 }
 
@@ -61,7 +61,7 @@ type seed struct {
 }
 
 func seedOf(input *Input) seed {
-	owners := slices.DeleteFunc(slices.Clone(input.Objects()), func(o *object.Object) bool { return !isOwner(o) })
+	owners := slices.DeleteFunc(slices.Clone(input.Objects()), func(o *object.Object) bool { return !IsOwner(o) })
 	return seed{Input: input, owners: owners}
 }
 
@@ -149,7 +149,7 @@ func (w *walk) followLevel(level []*node) []*node {
 		for _, in := range n.installs() {
 			w.objects.add(in)
 			for _, o := range in.Objects() {
-				if isOwner(o) {
+				if IsOwner(o) {
 					n.children = append(n.children, &node{owner: install.Field{Install: in, Object: o}, input: n.input, parent: n})
 				}
 			}
@@ -174,7 +174,6 @@ func (w *walk) admit(n *node) bool {
 		return false
 	}
 	if n.input.Excludes(o.Origin.File) {
-		n.outcome = outcomeOf(w.newScope(n, nil))
 		return false
 	}
 	seen := sighting{destination: n.owner.Install.Destination, ref: o.Ref, text: o.Origin.Prefix.String() + string(o.Origin.Text)}
