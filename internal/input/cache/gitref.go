@@ -2,6 +2,7 @@ package cache
 
 import (
 	"cmp"
+	"errors"
 	"net/url"
 	"os"
 	"regexp"
@@ -51,7 +52,9 @@ func newRevision(ref GitRef) revision {
 		commit := strings.ToLower(ref.Commit)
 		return revision{name: commitPrefix + commit, shown: commit, commit: commit}
 	case ref.Name != "":
-		return revision{name: ref.Name, shown: ref.Name, refs: []string{ref.Name}}
+		// Flux takes this suffix for the commit of an annotated tag, which is meant here anyway.
+		name := strings.TrimSuffix(ref.Name, "^{}")
+		return revision{name: name, shown: name, refs: []string{name}}
 	case ref.Semver != "":
 		return revision{name: rangePrefix + ref.Semver, shown: ref.Semver, versions: ref.Semver}
 	case ref.Tag != "":
@@ -247,7 +250,12 @@ func (r gitRepository) fetchCommit(commit, name string) (store.Ref, error) {
 		}
 		ref.Name = commitPrefix + ref.Commit
 		ref.Version = ref.Commit
-		return ref, c.store.SetRef(r.source, ref)
+		// An abbreviated hash is recorded too, since only the whole history can resolve it.
+		asked := ref
+		if strings.HasPrefix(ref.Commit, commit) {
+			asked.Name = commitPrefix + commit
+		}
+		return ref, errors.Join(c.store.SetRef(r.source, ref), c.store.SetRef(r.source, asked))
 	})
 }
 

@@ -31,6 +31,7 @@ func TestGitRevisions(t *testing.T) {
 		{Semver: ">=1.0.0", Tag: "v1.2.0"}:       "1.10",
 		{Name: "refs/pull/1/head", Semver: "*"}:  "pull",
 		{Commit: commits["old"], Branch: "main"}: "old",
+		{Name: "refs/tags/v1.2.0^{}"}:            "1.2",
 		{Revision: "HEAD"}:                       "main",
 		{Revision: "team/dev"}:                   "dev",
 		{Revision: "v1.2.0"}:                     "1.2",
@@ -90,6 +91,18 @@ func TestBranchMovesOnlyWithFetch(t *testing.T) {
 	l.Close()
 	equal(t, "with the server down", content(l.online(), main), "two")
 	equal(t, "warnings", len(l.warnings), 1)
+}
+
+func TestAbbreviatedCommitIsPinned(t *testing.T) {
+	t.Parallel()
+	l := newLab(t)
+	ref := cache.GitRef{URL: gitURL, Revision: l.commit("refs/heads/main", "one")[:7]}
+	_, err := l.online().Git(ref)
+	must(t, err)
+	before := l.count("")
+	_, err = l.online().Git(ref)
+	must(t, err)
+	equal(t, "requests", l.count(""), before)
 }
 
 func TestEverySpellingOfAGitURLGoesToTheMirror(t *testing.T) {

@@ -181,7 +181,7 @@ func TestMirrorGetsNoLoginAndHasNoFallback(t *testing.T) {
 				return err
 			}
 			must(t, through(forbidLogin(t)))
-			wantFailure(t, through(requireLogin), failure.Denied, "401")
+			wantFailure(t, through(requireLogin), failure.MirrorDenied, "401 Unauthorized (through --mirror)")
 			wantFailure(t, through(answerFor("", http.StatusNotFound)), failure.NotFound, "404")
 			err := through(func(w http.ResponseWriter, r *http.Request, _ http.Handler) {
 				http.Redirect(w, r, origin.URL+r.URL.RequestURI(), http.StatusFound)

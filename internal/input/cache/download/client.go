@@ -84,18 +84,24 @@ func (c *Client) Run(task Task, work func(*Attempt) error) error {
 	defer func() { <-server.slots }()
 
 	mirror := newHost()
-	if address := c.options.Mirrors.For(task.URL); address != nil {
-		mirror = c.host("mirror " + Origin(address))
+	mirrorURL := c.options.Mirrors.For(task.URL)
+	if mirrorURL != nil {
+		mirror = c.host("mirror " + Origin(mirrorURL))
 	}
 	started := time.Now()
 	err := c.retry(task, server, mirror, work)
 	server.record(task.Label, started, err)
 	// A mirror is down only if several of its hosts are, since it may just be waiting for one of them.
 	mirror.record(origin, started, err)
-	if err != nil {
+	switch {
+	case err == nil:
+		return nil
+	case mirrorURL == nil:
 		return err
+	case err.Kind == failure.Denied:
+		return failure.New(failure.MirrorDenied, "%v (through --mirror)", err)
 	}
-	return nil
+	return failure.New(err.Kind, "%v (through --mirror)", err)
 }
 
 func (c *Client) retry(task Task, server, mirror *host, work func(*Attempt) error) *failure.Error {

@@ -32,6 +32,7 @@ const (
 	NoTLS
 	Untrusted
 	Denied
+	MirrorDenied
 	NotFound
 	TooLarge
 	Corrupt
@@ -57,6 +58,8 @@ func (k Kind) Help() string {
 	case Denied:
 		return "check the address, and log in with helm registry login, docker login, helm repo add --username, " +
 			"or a Git credential helper or SSH key"
+	case MirrorDenied:
+		return "a mirror gets none of your logins; give its own as --mirror HOST=https://USER:PASSWORD@MIRROR"
 	case NotFound:
 		return "check the address, the name and the version; a private source also needs a login"
 	case TooLarge:
