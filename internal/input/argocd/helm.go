@@ -56,6 +56,7 @@ func (s *source) loadChart(spec helm.Spec, shown string, folder valueFolder) {
 		return
 	}
 	in.Values = layers
+	spec.ReleaseNamespace = s.Helm.Namespace
 	spec.IncludeCRDs = !s.Helm.SkipCRDs
 	spec.Options = s.helmSettings(s.Helm.KubeVersion, s.Helm.APIVersions)
 	if s.Helm.SkipSchemaValidation {

@@ -217,7 +217,7 @@ func (c *chart) scope(loaded *chartv2.Chart, given values, v variation) (common.
 	}
 	release := common.ReleaseOptions{
 		Name:      cmp.Or(c.install.Release, DefaultRelease),
-		Namespace: cmp.Or(c.install.Namespace, "default"),
+		Namespace: cmp.Or(c.spec.ReleaseNamespace, c.install.Namespace, "default"),
 		Revision:  1,
 		IsInstall: true,
 	}

@@ -25,6 +25,8 @@ type Spec struct {
 	Name    string
 	Archive cache.Item
 	Packed  []byte
+	// ReleaseNamespace, if set, is what templates are told. Objects that name no namespace still get the install's.
+	ReleaseNamespace string
 	// BuildMetadata is added to the chart's version after a +.
 	BuildMetadata string
 	// Defaults, if not nil, replace the chart's values.yaml. A later one wins.
