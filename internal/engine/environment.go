@@ -165,6 +165,12 @@ func (e *Environment) expand(inputs []*object.Object) workloads {
 		previous: workload.Expand(e.Previous, e.Target.Facts),
 	}
 	w.checked = len(w.everyone)
+	installs := Installs(e)
+	for _, input := range w.everyone {
+		if in := installs[input.Owner.Origin.Install]; in != nil && in.Owner != nil {
+			input.InstalledBy = in.Owner.Object.Ref
+		}
+	}
 	replaced := map[object.Ref]bool{}
 	for _, input := range w.everyone {
 		replaced[input.Owner.Ref] = true

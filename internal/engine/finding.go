@@ -27,6 +27,8 @@ type Finding struct {
 	Location install.Location
 
 	hidden hiding
+	// uncertain means that unknown values may cure it, so no setting makes it an error.
+	uncertain bool
 }
 
 // hiding says why a finding is left out of the report.
@@ -89,6 +91,7 @@ func (f *Finding) ownSlices() {
 func (f *Finding) absorb(other *Finding) {
 	f.Severity = max(f.Severity, other.Severity)
 	f.Fails = f.Fails || other.Fails
+	f.uncertain = f.uncertain && other.uncertain
 	f.Nodes = append(f.Nodes, other.Nodes...)
 	f.Affects = append(f.Affects, other.Affects...)
 	f.From = append(f.From, other.From...)

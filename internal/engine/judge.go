@@ -88,6 +88,9 @@ func (j *Judgement) findingsOn(m *rule.Model) []*Finding {
 			if in := j.installs[f.Object.Origin.Install]; in != nil && in.Unpatched {
 				f.markUnpatched(in.Parent)
 			}
+			if source := j.unknownBehind(found); source != "" {
+				f.markUncertain(source)
+			}
 			isSuppressed := j.suppressor.use(f.Object.Ref, func(s Suppression) bool { return s.covers(f) })
 			if isSuppressed {
 				f.hidden = suppressed
@@ -99,6 +102,9 @@ func (j *Judgement) findingsOn(m *rule.Model) []*Finding {
 	for _, f := range findings {
 		if severity, set := policy.Severities[f.Rule]; set {
 			f.Severity = severity
+		}
+		if f.uncertain {
+			f.Severity = min(f.Severity, rule.Warning)
 		}
 		f.On = map[string]rule.Severity{m.Platform.Name: f.Severity}
 		f.Environments = []string{j.Environment.Name}

@@ -40,7 +40,7 @@ func quotesVariable(f rule.Finding, o *object.Object) bool {
 
 func picksNodesByVariable(w *workload.Workload) bool {
 	for _, variable := range w.Owner.Unresolved {
-		for _, key := range []string{"nodeName", "nodeSelector", "affinity", "tolerations", "runtimeClassName"} {
+		for _, key := range nodePickingKeys {
 			if slices.ContainsFunc(w.Sources(w.Field(key)), variable.Field.HasPrefix) {
 				return true
 			}

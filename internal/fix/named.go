@@ -107,7 +107,7 @@ func (f *fixer) waysToFix(finding *engine.Finding) ([]install.Rewrite, error) {
 		if err != nil || len(more) == 0 {
 			return nil, err
 		}
-		ways = combined(ways, more)
+		ways = install.Combined(ways, more)
 	}
 	f.ways[key] = ways
 	return ways, nil
@@ -116,23 +116,6 @@ func (f *fixer) waysToFix(finding *engine.Finding) ([]install.Rewrite, error) {
 type waysKey struct {
 	fixKey
 	object *object.Object
-}
-
-// combined pairs the ways of two installs in order. The shorter list repeats its last.
-func combined(first, second []install.Rewrite) []install.Rewrite {
-	if len(first) == 0 {
-		return second
-	}
-	var ways []install.Rewrite
-	for i := range max(len(first), len(second)) {
-		a := first[min(i, len(first)-1)]
-		b := second[min(i, len(second)-1)]
-		ways = append(ways, install.Rewrite{
-			Edits:        slices.Concat(a.Edits, b.Edits),
-			Replacements: slices.Concat(a.Replacements, b.Replacements),
-		})
-	}
-	return ways
 }
 
 // tryNamed keeps the batch, or else its first half, and so on down to one way that it can rule out.

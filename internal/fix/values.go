@@ -9,6 +9,7 @@ import (
 
 	"nodefit.dev/nodefit/internal/engine"
 	"nodefit.dev/nodefit/internal/input/files"
+	"nodefit.dev/nodefit/internal/input/helm"
 	"nodefit.dev/nodefit/internal/input/install"
 )
 
@@ -33,14 +34,20 @@ func valuesFiles(environments []*engine.Environment, chosen string) map[string]s
 			readers[identity]++
 		}
 	}
+	sameChart := map[string]int{}
 	sameChartName := map[string]int{}
 	for _, r := range releases {
+		sameChart[r.Source.Path]++
 		sameChartName[r.chartName()]++
 	}
 	names := map[string]string{}
 	for _, r := range releases {
 		if last := r.lastValuesFile(); last != "" && readers[files.Identity(last)] == 1 {
 			names[r.ID] = last
+			continue
+		}
+		if own := r.wrapperValues(); own != "" && readers[files.Identity(own)] <= 1 && sameChart[r.Source.Path] == 1 {
+			names[r.ID] = own
 			continue
 		}
 		stem := "nodefit-values"
@@ -75,7 +82,21 @@ func releasesOf(environments []*engine.Environment) []release {
 	return releases
 }
 
-func (r release) chartName() string { return filepath.Base(r.Source.Path) }
+// chartName leaves out the version of an address.
+func (r release) chartName() string {
+	name := filepath.Base(r.Source.Path)
+	if end := strings.IndexAny(name, ":@"); end > 0 && helm.IsAddress(r.Source.Path) {
+		return name[:end]
+	}
+	return name
+}
+
+func (r release) wrapperValues() string {
+	if chart, isChart := r.Content.(*helm.Release); isChart {
+		return chart.WrapperValues()
+	}
+	return ""
+}
 
 // lastValuesFile is empty if there is none, or if it is the standard input or a pipe.
 func (r release) lastValuesFile() string {

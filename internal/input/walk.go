@@ -100,8 +100,10 @@ func (w *walker) addInput(path string) {
 	switch {
 	case path == "-":
 		w.add(install.File, decode.Stdin, false)
+	case helm.IsAddress(path):
+		w.add(install.Chart, path, false)
 	case strings.Contains(path, "://"):
-		err := &object.Error{File: path, Cause: "nodefit reads local files"}
+		err := &object.Error{File: path, Cause: "nodefit reads local files, and charts at oci:// addresses"}
 		w.gaps = append(w.gaps, gap.FromError(gap.Unreadable, path, err, "download it first, or pipe it to: nodefit check -"))
 	case files.IsGlob(path):
 		w.addMatches(path)

@@ -35,6 +35,8 @@ type Analysis struct {
 	// These remember answers that every solve asks for again.
 	ownNeeds         map[*placement.Pod][]Need
 	namedInConfigMap map[string]bool
+	// installJobs holds the Job of each HelmChart, by its long name.
+	installJobs map[string]*placement.Pod
 }
 
 // Unlifted is a start-up taint that stays.
@@ -57,10 +59,16 @@ func Analyse(cluster *fleet.Cluster, pods []*placement.Pod, editable func(*place
 		siteOf:           map[*fleet.Class]*Site{},
 		ownNeeds:         map[*placement.Pod][]Need{},
 		namedInConfigMap: map[string]bool{},
+		installJobs:      map[string]*placement.Pod{},
 	}
 	for _, site := range a.sites {
 		if a.siteOf[site.Class] == nil {
 			a.siteOf[site.Class] = site
+		}
+	}
+	for _, pod := range a.pods {
+		if pod.Role == workload.InstallJob {
+			a.installJobs[pod.Owner.Long()] = pod
 		}
 	}
 	for _, service := range []facts.Service{facts.CloudController, facts.CNI, facts.DNS} {
@@ -107,14 +115,19 @@ func isPendingHook(pod *placement.Pod) bool {
 	return pod.Mode == workload.OneOff && !pod.Owner.Origin.InCluster && isPreInstallHook(pod)
 }
 
+// podsWhere leaves out an install Job if a pod of its chart is kept, since the Job only stands for such pods.
 func (a *Analysis) podsWhere(keep func(*placement.Pod) bool) []*placement.Pod {
 	var kept []*placement.Pod
+	isSeen := map[object.Ref]bool{}
 	for _, pod := range a.pods {
 		if keep(pod) {
 			kept = append(kept, pod)
+			isSeen[pod.InstalledBy] = true
 		}
 	}
-	return kept
+	return slices.DeleteFunc(kept, func(pod *placement.Pod) bool {
+		return pod.Role == workload.InstallJob && isSeen[pod.Owner.Ref]
+	})
 }
 
 // stockDNS returns a pod that stands for the platform's own cluster DNS, which no input shows.

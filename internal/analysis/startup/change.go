@@ -45,10 +45,20 @@ func (g *graph) solveWith(change podChange) *graph {
 // smallestChange returns the change to one editable pod that meets the most roots, and the cheapest of those.
 // It reports false when no change meets any more of them.
 func (g *graph) smallestChange(editable func(*placement.Pod) bool) (podChange, bool) {
+	changes := g.possibleChanges(editable)
+	if change, found := g.bestChange(changes, (*graph).countUnmetRoots); found {
+		return change, true
+	}
+	// An install Job and the pods of its chart may both be stuck, so that neither change is enough alone.
+	ofJobs := slices.DeleteFunc(changes, func(change podChange) bool { return change.pod.Role != workload.InstallJob })
+	return g.bestChange(ofJobs, (*graph).countUnmetInstalls)
+}
+
+func (g *graph) bestChange(changes []podChange, countUnmet func(*graph) int) (podChange, bool) {
 	var best podChange
-	fewestUnmet := g.countUnmetRoots()
-	for _, change := range g.possibleChanges(editable) {
-		unmet := g.solveWith(change).countUnmetRoots()
+	fewestUnmet := countUnmet(g)
+	for _, change := range changes {
+		unmet := countUnmet(g.solveWith(change))
 		equalButCheaper := unmet == fewestUnmet && change.cost() < best.cost()
 		if unmet < fewestUnmet || equalButCheaper {
 			best = change
@@ -56,6 +66,16 @@ func (g *graph) smallestChange(editable func(*placement.Pod) bool) (podChange, b
 		}
 	}
 	return best, best.pod != nil
+}
+
+func (g *graph) countUnmetInstalls() int {
+	count := 0
+	for _, each := range g.order {
+		if each.Kind == Installed && !each.met {
+			count++
+		}
+	}
+	return count
 }
 
 func (g *graph) countUnmetRoots() int {

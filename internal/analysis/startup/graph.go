@@ -27,6 +27,8 @@ const (
 	Component
 	// Hook is the end of the Helm pre-install hook that Key names.
 	Hook
+	// Installed is the end of the install Job of the HelmChart that Key names.
+	Installed
 	// Driver is the registration on the node of the CSI driver that Key names.
 	Driver
 	// DaemonSet is a pod, running on the node, of the DaemonSet whose namespace/name is Key.

@@ -42,15 +42,15 @@ func (g *graph) addGatesAndPods(lifted *goal) {
 		lifted.met = true
 		return
 	}
-	for _, pod := range g.pods {
-		lift, lifts := declaredLift(pod, key)
+	isLifter := func(pod *placement.Pod) bool {
+		if _, lifts := declaredLift(pod, key); lifts {
+			return true
+		}
 		// With no NodeGate to explain the taint, a pod that names it is taken to lift it.
-		if !lifts && !gated {
-			lifts = namesTaintToLift(pod, key)
-		}
-		if !lifts {
-			continue
-		}
+		return !gated && namesTaintToLift(pod, key)
+	}
+	for _, pod := range g.podsWhere(isLifter) {
+		lift, _ := declaredLift(pod, key)
 		if part := g.lifterGoal(lifted, pod, lift.OnceRunning); part != nil {
 			lifted.add(part)
 		}

@@ -44,7 +44,15 @@ func (a *Analysis) needsAnywhere(pod *placement.Pod) []Need {
 	if isKnownToNeed(pod, facts.NodeAddress) || advertisesNodeAddress(pod) {
 		needs = append(needs, Need{Kind: Address})
 	}
-	return slices.Concat(needs, backends, componentNeeds(pod), driverNeeds(pod), a.hookNeeds(pod))
+	return slices.Concat(needs, backends, componentNeeds(pod), driverNeeds(pod), a.hookNeeds(pod), a.installNeeds(pod))
+}
+
+// installNeeds makes the pods of a HelmChart's chart wait for the Job that creates them.
+func (a *Analysis) installNeeds(pod *placement.Pod) []Need {
+	if a.installJobs[pod.InstalledBy.Long()] == nil {
+		return nil
+	}
+	return []Need{{Kind: Installed, Key: pod.InstalledBy.Long()}}
 }
 
 func componentNeeds(pod *placement.Pod) []Need {

@@ -46,6 +46,8 @@ func (g *graph) goalFor(need Need, site *Site) *goal {
 		g.addProviders(target, g.componentPods(need.Key), onAnyNode)
 	case Backend:
 		g.addProviders(target, g.backendPods(need.Key), onAnyNode)
+	case Installed:
+		g.addProviders(target, []*placement.Pod{g.installJobs[need.Key]}, onAnyNode)
 	case Hook:
 		g.addProviders(target, g.hookPods(need.Key), onAnyNode)
 	}

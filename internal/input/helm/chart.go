@@ -104,7 +104,7 @@ func (c *chart) readInput(namedFolder string) (err error) {
 		c.entries, err = readChart(c.path(), namedFolder, c.install.Drafts)
 		return err
 	}
-	item, err := c.options.Cache.Chart(parseAddress(c.path()))
+	item, err := c.options.Cache.Chart(cache.ChartRef{Repository: c.path()})
 	if err != nil {
 		return err
 	}

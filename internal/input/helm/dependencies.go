@@ -225,7 +225,8 @@ func pinned(parent chartEntry, wanted *chartv2.Dependency, lock *chartv2.Lock) d
 	if lock == nil {
 		return d
 	}
-	_, isNamed := repositoryName(d.repository)
+	// The lock has the URL that a name of helm repo add stood for.
+	isNamed := strings.HasPrefix(d.repository, "@") || strings.HasPrefix(d.repository, "alias:")
 	for _, locked := range lock.Dependencies {
 		if locked == nil || locked.Name != d.name {
 			continue
@@ -299,7 +300,7 @@ func (c *chart) reportMissing(failures []failedDependency) {
 			help = download.Help + "; or in the chart's folder, run: helm dependency build"
 		}
 		// A controller downloads what is missing, but helm install refuses the chart.
-		isBroken := !isDownload || c.install.Owner == nil
+		isBroken := !isDownload || c.isInput()
 		if isBroken && parent.name == ChartFile {
 			kind = gap.MissingSubchart
 		}

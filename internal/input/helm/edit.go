@@ -3,6 +3,7 @@ package helm
 import (
 	"bytes"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"nodefit.dev/nodefit/internal/input/decode"
@@ -67,6 +68,21 @@ func (r *Release) Change(valuesFile string) (*install.Change, error) {
 	}, nil
 }
 
+// WrapperValues returns the values.yaml of a chart that wraps downloaded ones, and is given no other file.
+// Such a chart is installed with that file alone, so its fixes belong there. For any other chart it is empty.
+func (r *Release) WrapperValues() string {
+	c := r.chart
+	chartFile, _ := c.entry(ChartFile)
+	if len(c.install.Values) > 0 || !chartFile.isEditable() || !c.hasDownloads() {
+		return ""
+	}
+	return filepath.Join(c.path(), valuesFile)
+}
+
+func (c *chart) hasDownloads() bool {
+	return slices.ContainsFunc(c.entries, func(entry chartEntry) bool { return entry.fetched })
+}
+
 // readValuesFile prefers the text that the chart was rendered with.
 func (r *Release) readValuesFile(path string) (text decode.Text, inUse bool, err error) {
 	for _, layer := range r.chart.install.Values {
@@ -75,5 +91,5 @@ func (r *Release) readValuesFile(path string) (text decode.Text, inUse bool, err
 		}
 	}
 	text, err = files.ReadIfThere(path)
-	return text, false, err
+	return text, path == r.WrapperValues(), err
 }

@@ -58,7 +58,7 @@ var (
 
 // guesses returns the best values for an object's field. Context is more text whose words the right key may share.
 func (t *tracer) guesses(o *object.Object, context string, score scorer) []guess {
-	file, under := t.chart.template(o.Origin.File, t.current)
+	file, under := t.chart.template(o.Origin.File, t.current.output)
 	template := string(file.data)
 	// The first half of a template's path is the same for the whole chart, so its words tell nothing.
 	pathEnd := o.Origin.File[len(o.Origin.File)/2:]
@@ -108,14 +108,8 @@ func (t *tracer) source(o *object.Object, path field.Path) (field.Path, bool) {
 		return g.key, found
 	}
 	// A short list or mapping is traced through its first scalar.
-	var leaves []field.Path
-	walk(current, nil, func(at field.Path, value field.Tree) {
-		if isScalar(value) {
-			leaves = append(leaves, at)
-		}
-	})
-	const maxLeaves = 12
-	if len(leaves) == 0 || len(leaves) > maxLeaves {
+	leaves := leavesOf(current)
+	if len(leaves) == 0 || len(leaves) > maxTracedLeaves {
 		return nil, false
 	}
 	leaf := leaves[0]

@@ -47,13 +47,18 @@ type chart struct {
 	// digest stands for the entries. It is set once they are complete.
 	digest  memoKey
 	options Options
-	// spec is zero for a chart that is an input itself.
-	spec Spec
+	// isNamed is false, and spec zero, for a chart that is an input itself.
+	isNamed bool
+	spec    Spec
 	// ownDefaults, if not nil, are the files that have replaced the chart's values.yaml.
 	ownDefaults []install.Layer
 	// given are all the user's values, merged.
 	given values
-	stdin io.Reader
+	// unknown is what those lack. A chart that is an input itself lacks nothing.
+	unknown unknownValues
+	// lenient means that the chart may not refuse its values, since some are missing.
+	lenient bool
+	stdin   io.Reader
 	// setFiles holds the content of each file that --set-file names.
 	setFiles map[string]string
 }
@@ -77,8 +82,8 @@ type output struct {
 	defaults []install.Layer
 	// folders maps Helm's path of each chart and subchart to the folder that the user would open, with its last slash.
 	folders map[string]string
-	// under maps each such folder to the key below which its chart's values are.
-	under map[string]field.Path
+	// under maps each such folder to the key below which its chart's values are. Each alias has one.
+	under map[string][]field.Path
 }
 
 // rendering is one output of a chart, as the objects of an install.
@@ -183,17 +188,21 @@ func (c *chart) execute(given values, v variation, withinLimits limiter) (*outpu
 	if err != nil {
 		return nil, err
 	}
-	result := &output{folders: map[string]string{}, under: map[string]field.Path{}}
+	result := &output{folders: map[string]string{}, under: map[string][]field.Path{}}
 	result.values, _ = scope["Values"].(common.Values)
 	c.survey(loaded, nil, result)
 	texts, err := withinLimits(func(ctx context.Context) (templateOutputs, error) {
-		return engine.Engine{CustomTemplateFuncs: templateFunctions(ctx)}.RenderWithContext(ctx, loaded, scope)
+		functions := templateFunctions(ctx)
+		if c.lenient {
+			maps.Copy(functions, lenientFunctions)
+		}
+		return engine.Engine{CustomTemplateFuncs: functions}.RenderWithContext(ctx, loaded, scope)
 	})
 	if errors.Is(err, render.ErrCrowded) {
 		return nil, err
 	}
 	if err != nil {
-		return nil, c.renderError(err, result)
+		return nil, c.templateFailure(err, result)
 	}
 	if c.spec.IncludeCRDs {
 		c.addCRDs(loaded, result)
@@ -221,7 +230,7 @@ func (c *chart) scope(loaded *chartv2.Chart, given values, v variation) (common.
 		Revision:  1,
 		IsInstall: true,
 	}
-	skipSchema := !c.options.ValidateSchema
+	skipSchema := !c.options.ValidateSchema || c.lenient
 	scope, err := commonutil.ToRenderValuesWithSchemaValidation(loaded, given, release, capabilities, skipSchema)
 	if err != nil {
 		return nil, object.FileError(c.path(), err)
@@ -259,7 +268,7 @@ func (c *chart) survey(loaded *chartv2.Chart, under field.Path, result *output) 
 	chartFile := c.chartFileOf(loaded)
 	dir := chartFile.shownFolder()
 	result.folders[loaded.ChartFullPath()] = dir
-	result.under[dir] = under
+	result.under[dir] = append(result.under[dir], under)
 	if loaded.IsRoot() && c.ownDefaults != nil {
 		result.defaults = append(result.defaults, c.ownDefaults...)
 	} else if i := slices.IndexFunc(loaded.Raw, isNamed(valuesFile)); i >= 0 {
@@ -281,11 +290,14 @@ func isNamed(name string) func(*common.File) bool {
 
 // leadsTo reports whether a finding may be shown in the file. Of the user's archives, only an input is looked into.
 func (c *chart) leadsTo(entry chartEntry) bool {
-	if c.install.Owner != nil {
-		return entry.isEditable()
+	if c.isInput() {
+		return !entry.fetched
 	}
-	return !entry.fetched
+	return entry.isEditable()
 }
+
+// isInput tells a chart that the user's inputs hold from one that an object or a kustomization names.
+func (c *chart) isInput() bool { return !c.isNamed }
 
 // chartFileOf finds a subchart by the text of its Chart.yaml, since an alias or an archive hides its name.
 func (c *chart) chartFileOf(loaded *chartv2.Chart) chartEntry {
@@ -379,11 +391,14 @@ func (c *chart) mentions(text string) bool {
 }
 
 // template returns the file of a template, and the key below which its chart's values are.
-func (c *chart) template(shown string, in *rendering) (file chartEntry, under field.Path) {
+func (c *chart) template(shown string, in *output) (file chartEntry, under field.Path) {
 	for _, entry := range c.entries {
 		if filepath.ToSlash(entry.shown) == shown {
 			_, inChart := splitSubcharts(entry.name)
-			return entry, in.under[strings.TrimSuffix(shown, inChart)]
+			if keys := in.under[strings.TrimSuffix(shown, inChart)]; len(keys) > 0 {
+				under = keys[0]
+			}
+			return entry, under
 		}
 	}
 	return chartEntry{}, nil

@@ -16,26 +16,8 @@ import (
 	"nodefit.dev/nodefit/internal/model/object"
 )
 
-const ociScheme = "oci://"
-
 // IsAddress reports whether an input names a chart in a registry.
-func IsAddress(input string) bool { return strings.HasPrefix(input, ociScheme) }
-
-// parseAddress reads oci://HOST/PATH with an optional :VERSION or @DIGEST. The digest beats the version.
-func parseAddress(address string) cache.ChartRef {
-	repository, digest, _ := strings.Cut(address, "@sha256:")
-	ref := cache.ChartRef{Repository: repository}
-	host, name, _ := strings.Cut(strings.TrimPrefix(repository, ociScheme), "/")
-	if name, tag, hasTag := strings.Cut(name, ":"); hasTag {
-		ref.Repository = ociScheme + host + "/" + name
-		// A tag cannot hold the + of a version.
-		ref.Version = strings.ReplaceAll(tag, "_", "+")
-	}
-	if digest != "" {
-		ref.Version = "sha256:" + digest
-	}
-	return ref
-}
+func IsAddress(input string) bool { return strings.HasPrefix(input, "oci://") }
 
 // readDownload unpacks a chart of the cache. No error names its place there.
 func readDownload(item cache.Item) ([]chartEntry, error) {

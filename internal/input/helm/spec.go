@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"nodefit.dev/nodefit/internal/input/cache"
 	"nodefit.dev/nodefit/internal/input/decode"
 	"nodefit.dev/nodefit/internal/input/install"
 	"nodefit.dev/nodefit/internal/input/tree"
-	"nodefit.dev/nodefit/internal/model/field"
 	"nodefit.dev/nodefit/internal/model/gap"
 	"nodefit.dev/nodefit/internal/model/object"
 )
@@ -43,7 +43,7 @@ type Spec struct {
 // The content is an install.Tracer, and has the hooks too. It may be called from many goroutines.
 func LoadSpec(in *install.Install, spec Spec) {
 	const helpChart = "correct the chart, or name another"
-	c := &chart{install: in, options: spec.Options, spec: spec}
+	c := &chart{install: in, options: spec.Options, isNamed: true, spec: spec}
 	if err := c.readSpec(); err != nil {
 		in.Fail(gap.NotRendered, err, helpChart)
 		return
@@ -137,40 +137,44 @@ func (c *chart) readDefaults(written string) (install.Layer, error) {
 
 func (c *chart) renderSpec() {
 	in := c.install
+	c.unknown = c.findUnknown()
 	rendered, err := c.render(variation{})
-	if errors.Is(err, errKubeVersion) {
-		in.Fail(gap.NotRendered, err, helpKubeVersion)
-		return
+	mayBeSound := err != nil && c.unknown.mayExplain(err)
+	if mayBeSound {
+		rendered = c.renderWithStandIns()
 	}
-	if err != nil {
-		in.Fail(gap.NotRendered, err, "correct the release's values, or its chart")
+	switch {
+	case errors.Is(err, errKubeVersion):
+		c.fail(gap.NotRendered, err, helpKubeVersion)
+	case mayBeSound && rendered == nil:
+		c.fail(gap.UnknownValue, fmt.Errorf("the chart does not render without %s: %w", c.unknown.names(), err), helpUnknown)
+	case mayBeSound && len(c.unknown.sources) == 0:
+		c.fail(gap.UnknownValue, fmt.Errorf("the chart renders only with stand-ins for %s: %w", c.unknown.names(), err), helpUnknown)
+	case err != nil && !mayBeSound:
+		c.fail(gap.NotRendered, err, "correct the release's values, or its chart")
+	}
+	if rendered == nil {
 		return
 	}
 	for _, g := range rendered.gaps {
-		in.Fail(g.Kind, g.Err(), g.Help)
+		if c.unknown.mayExplain(g.Err()) {
+			c.fail(gap.UnknownValue, fmt.Errorf("an object is not valid without %s: %w", c.unknown.names(), g.Err()), helpUnknown)
+		} else {
+			c.fail(g.Kind, g.Err(), g.Help)
+		}
 	}
-	in.Content = &Release{chart: c, original: rendered, current: rendered}
-}
-
-func (c *chart) reportUnknownLayers() {
-	for _, layer := range c.install.Values {
-		if layer.Unknown == "" {
-			continue
-		}
-		err := fmt.Errorf("the values in %s are unknown, so the release was judged without them", layer.Unknown)
-		if layer.Key != "" {
-			err = fmt.Errorf("%s comes from %s, so it is unknown", layer.Key, layer.Unknown)
-		}
-		c.install.Fail(gap.UnknownValue, err, "keep the values that decide placement and storage in Git, or suppress this gap")
+	release := &Release{chart: c, original: rendered, current: rendered}
+	in.Content = release
+	if !c.unknown.isEmpty() {
+		in.Uncertainty = &uncertainty{release: release}
 	}
 }
 
-// Place implements install.Tracer.
-func (r *Release) Place(*object.Object, field.Path) (install.Place, bool) {
-	return install.Place{}, false
-}
-
-// Rewrites implements install.Tracer.
-func (r *Release) Rewrites([]object.Edit) ([]install.Rewrite, error) {
-	return nil, errors.New("the release's values cannot be changed")
+// fail leaves out the values of Secrets, which a chart's own messages may quote.
+func (c *chart) fail(kind gap.Kind, err error, help string) {
+	c.install.Fail(kind, err, help)
+	added := &c.install.Gaps[len(c.install.Gaps)-1]
+	for _, text := range secretTexts(c.install.Values) {
+		added.Message = strings.ReplaceAll(added.Message, text, "***")
+	}
 }

@@ -54,7 +54,7 @@ func (t *tracer) templateLine(o *object.Object, path field.Path) (file string, s
 		}
 		number, _ := strconv.Atoi(match[1]) // the pattern allows only digits
 		file = match[2]
-		template, _ := t.chart.template(file, t.current)
+		template, _ := t.chart.template(file, t.current.output)
 		lines := strings.Split(string(template.data), "\n")
 		if !t.chart.leadsTo(template) || number < 1 || number > len(lines) {
 			continue

@@ -22,6 +22,8 @@ type tracer struct {
 	tried map[string]*rendering
 	// numbered is the output with each template's line numbers in comments.
 	numbered *rendering
+	// ranked is nil until the layers are needed.
+	ranked []rankedLayer
 }
 
 func (r *Release) tracer() *tracer { return newTracer(r.chart, r.added, r.current) }
@@ -36,6 +38,8 @@ func newTracer(c *chart, added values, current *rendering) *tracer {
 type valueChange struct {
 	key   field.Path
 	value field.Tree
+	// edit is the same change of the values, which may reach into the list at key.
+	edit field.Edit
 }
 
 // nested returns the change as a values file would have it, in JSON.
@@ -69,7 +73,7 @@ func (t *tracer) changeOf(edit field.Edit) (valueChange, bool) {
 		}
 	}
 	value, _ := field.Get(edited, key)
-	return valueChange{key: key, value: value}, true
+	return valueChange{key: key, value: value, edit: edit}, true
 }
 
 // renderWith renders the chart with one more change. It returns nil if the chart refuses it.

@@ -59,11 +59,11 @@ func (f Field) PlaceInside(path field.Path) (Place, bool) {
 		place.ReadOnly = "it is in quoted text"
 		return place, true
 	}
-	return Place{Doc: documentWith(inside, path), Path: path, ReadOnly: place.ReadOnly}, true
+	return Place{Doc: DocumentWith(inside, path), Path: path, ReadOnly: place.ReadOnly}, true
 }
 
-// documentWith picks the last document that has the field, or else the last of all.
-func documentWith(text object.Origin, path field.Path) object.Origin {
+// DocumentWith picks the last document that has the field, or else the last of all.
+func DocumentWith(text object.Origin, path field.Path) object.Origin {
 	documents := decode.Split(text)
 	if len(documents) == 0 {
 		return text

@@ -50,6 +50,8 @@ type Install struct {
 	Reads []string
 	// Gaps say what could not be read. They are the install's errors.
 	Gaps []gap.Gap
+	// Uncertainty is nil unless the content was made without some of its values.
+	Uncertainty Uncertainty
 	// Content is nil when nothing could be read.
 	Content Content
 }
@@ -97,6 +99,8 @@ type Layer struct {
 	Text decode.Text
 	// Field, if set, gave Text. It holds a mapping, YAML as text, or with Key the one value.
 	Field *Field
+	// AsText means that Field holds YAML as text. It matters only where the object lacks the field.
+	AsText bool
 	// Key, if set, is the only key of the layer, written as for --set.
 	Key  string
 	Form ValueForm

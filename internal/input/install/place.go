@@ -3,6 +3,7 @@ package install
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"nodefit.dev/nodefit/internal/input/decode"
 	"nodefit.dev/nodefit/internal/input/yamledit"
@@ -79,6 +80,23 @@ type Rewrite struct {
 	Edits []TextEdit
 	// Replacements are as in Applied.
 	Replacements []string
+}
+
+// Combined pairs the ways to make two sets of edits, in order. The shorter list repeats its last.
+func Combined(first, second []Rewrite) []Rewrite {
+	if len(first) == 0 {
+		return second
+	}
+	var ways []Rewrite
+	for i := range max(len(first), len(second)) {
+		a := first[min(i, len(first)-1)]
+		b := second[min(i, len(second)-1)]
+		ways = append(ways, Rewrite{
+			Edits:        slices.Concat(a.Edits, b.Edits),
+			Replacements: slices.Concat(a.Replacements, b.Replacements),
+		})
+	}
+	return ways
 }
 
 // TextEdit is an edit of one document of a file. Its path starts at the document's Prefix.

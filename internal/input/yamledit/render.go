@@ -25,8 +25,8 @@ func keyNode(name string) *yaml.Node {
 var (
 	// plainText is safe without quotes, in a block and in a flow collection.
 	plainText = regexp.MustCompile(`^(?:[A-Za-z_/]|--?[a-zA-Z])(?:[-\w./=@+ ]|:[\w/])*$`)
-	// literalText is a JSON patch, which reads best as a | block. Other text is safer in quotes.
-	literalText = regexp.MustCompile(`^- op: (?:[[:print:]]+\n)+$`)
+	// literalText is a JSON patch or Helm values, which read best as a | block. Other text is safer in quotes.
+	literalText = regexp.MustCompile(`^(?:- op: |[\w.-]+:)[[:print:]]*\n(?:[[:print:]]+\n)*$`)
 	// keyword is a boolean or null to YAML 1.1, which kubectl reads.
 	keyword = regexp.MustCompile(`(?i)^(?:y|n|yes|no|on|off|true|false|null)$`)
 )

@@ -57,6 +57,8 @@ type Workload struct {
 	Owner *object.Object
 	// Top is Owner or, for something that an operator made, the resource that it was made for.
 	Top object.Ref
+	// InstalledBy is the HelmChart, HelmRelease or the like that installs Owner, if there is one.
+	InstalledBy object.Ref
 	// Part tells the pod from the owner's others, and names it in a sentence. It may be empty.
 	Part string
 	Role Role

@@ -42,7 +42,7 @@ For a program that nodefit does not know, annotate the workload or the HelmChart
     nodefit.dev/provides: cloud-controller    # or cni, dns
     nodefit.dev/lifts-taints: example.com/not-ready
 
-The pods inside a HelmChart's chart are not seen; check the chart itself too.
+The pods of a HelmChart's chart wait for its Job. If the chart cannot be read, the Job stands for them.
 
 Fix: the narrowest tolerations or bootstrap: true (safe); hostNetwork or dnsPolicy (unsafe). Never
 remove a start-up taint by hand: the cloud controller initialises only nodes that still have it.`,
@@ -66,6 +66,7 @@ func deadlockFinding(m *rule.Model, deadlock startup.Deadlock) rule.Finding {
 			i+1, step.Pod.Title(), describeNeed(step.Waits), describeSupplier(step, next.Pod))
 		finding.Notes = append(finding.Notes, note)
 		finding.Affects = append(finding.Affects, step.Pod.Workload)
+		finding.Involves = append(finding.Involves, step.Pod.Workload)
 		for _, gate := range step.Site.GatesOf(step.Waits.Key) {
 			addGate(m, &finding, gate)
 		}
@@ -130,6 +131,8 @@ func describeNeed(need startup.Need) string {
 		return "needs cluster DNS"
 	case startup.Hook:
 		return "is not created before Helm's pre-install hook is done"
+	case startup.Installed:
+		return "is not created before its chart is installed"
 	case startup.Driver:
 		return "needs the CSI driver " + need.Key
 	default:
@@ -139,6 +142,9 @@ func describeNeed(need startup.Need) string {
 
 // describeSupplier says how the next pod of the cycle would meet the step's need.
 func describeSupplier(step startup.Step, next *placement.Pod) string {
+	if step.Waits.Kind == startup.Installed {
+		return "which is done by " + next.Title()
+	}
 	itself := next == step.Pod
 	name := next.Title()
 	switch {

@@ -27,6 +27,8 @@ type Finding struct {
 	From []facts.Evidence
 	// Affects are the workloads that suffer.
 	Affects []*workload.Workload
+	// Involves, if set, are those of them that take part in the fault. The others only suffer from it.
+	Involves []*workload.Workload
 	// Container is set when the fault lies in one container.
 	Container string
 	// Cause, when set, makes findings of one rule on different objects count as one.

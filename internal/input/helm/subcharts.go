@@ -4,19 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
-
-	"helm.sh/helm/v4/pkg/helmpath"
-	"sigs.k8s.io/yaml"
 
 	"nodefit.dev/nodefit/internal/input/cache"
 	"nodefit.dev/nodefit/internal/input/files"
 	"nodefit.dev/nodefit/internal/input/install"
 	"nodefit.dev/nodefit/internal/input/tree"
-	"nodefit.dev/nodefit/internal/model/gap"
 )
 
 var errNoRepository = errors.New("it names no repository")
@@ -88,52 +83,11 @@ func (r *resolver) placeOf(folder string) string {
 }
 
 func (r *resolver) download(d dependency) ([]chartEntry, error) {
-	url := d.repository
-	if name, isNamed := repositoryName(url); isNamed {
-		var err error
-		url, err = repositoryURL(name)
-		if err != nil {
-			return nil, err
-		}
-	}
-	item, err := r.chart.options.Cache.Chart(cache.ChartRef{Repository: url, Name: d.name, Version: d.version})
+	item, err := r.chart.options.Cache.Chart(cache.ChartRef{Repository: d.repository, Name: d.name, Version: d.version})
 	if err != nil {
 		return nil, err
 	}
 	return readDownload(item)
-}
-
-// repositoryName reads @NAME and alias:NAME, which stand for a repository of helm repo add.
-func repositoryName(repository string) (string, bool) {
-	if name, found := strings.CutPrefix(repository, "@"); found {
-		return name, true
-	}
-	return strings.CutPrefix(repository, "alias:")
-}
-
-// repositoryFile is the part of Helm's repositories.yaml that gives a name its URL.
-type repositoryFile struct {
-	Repositories []struct {
-		Name string `json:"name"`
-		URL  string `json:"url"`
-	} `json:"repositories"`
-}
-
-func repositoryURL(name string) (string, error) {
-	var file repositoryFile
-	// A file that is missing or broken has no such repository.
-	data, _ := os.ReadFile(cmp.Or(os.Getenv("HELM_REPOSITORY_CONFIG"), helmpath.ConfigPath("repositories.yaml")))
-	_ = yaml.Unmarshal(data, &file)
-	for _, repository := range file.Repositories {
-		if repository.Name == name {
-			return repository.URL, nil
-		}
-	}
-	return "", &gap.Error{
-		Kind:    gap.NotFetched,
-		Message: "Helm has no repository named " + name,
-		Help:    "write the repository's URL in Chart.yaml, or run helm repo add and pass --fetch",
-	}
 }
 
 // diskCharts are the charts around one that is an input.
