@@ -175,6 +175,12 @@ func (e *Environment) expand(inputs []*object.Object) workloads {
 	for _, input := range w.everyone {
 		replaced[input.Owner.Ref] = true
 	}
+	// A resource may run the template of another workload, and have none of its own.
+	for _, input := range inputs {
+		if input.BringsPods() && !input.HoldsPods {
+			replaced[input.Ref] = true
+		}
+	}
 	for _, existing := range running {
 		// An operator updates the workloads that it has made of a resource.
 		if !replaced[existing.Owner.Ref] && !replaced[existing.Top] {

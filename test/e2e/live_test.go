@@ -233,3 +233,71 @@ func TestLiveGoesOnWhereDiscoveryIsForbidden(t *testing.T) {
 		return expect(state.ServesNoOthers && len(state.Unreadable) == 0, "unreadable: %v", state.Unreadable)
 	})
 }
+
+const prometheusCRD = `
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: prometheuses.monitoring.coreos.com}
+spec:
+  group: monitoring.coreos.com
+  scope: Namespaced
+  names: {kind: Prometheus, plural: prometheuses}
+  versions:
+    - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+`
+
+const stuckPrometheus = `
+apiVersion: monitoring.coreos.com/v1
+kind: Prometheus
+metadata: {name: main}
+spec:
+  nodeSelector: {pool: gone}
+  remoteWrite: [{url: "https://user:hunter2@example.com"}]
+  containers: [{name: proxy, image: x, args: [--secret=hunter2]}]
+`
+
+const madeStatefulSet = `
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  name: prometheus-main
+  ownerReferences: [{apiVersion: monitoring.coreos.com/v1, kind: Prometheus, name: main, uid: "1", controller: true}]
+spec:
+  selector: {matchLabels: {prometheus: main}}
+  template:
+    metadata: {labels: {prometheus: main}}
+    spec: {nodeSelector: {pool: gone}, containers: [{name: prometheus, image: x}]}
+`
+
+func TestAnOperatorsResourceIsAuditedOnce(t *testing.T) {
+	c := cluster.ControlPlane(t, cluster.Options{Bare: true})
+	_, err := c.CoreV1().Nodes().Create(t.Context(), cluster.PaperNode("n1", nil), create)
+	must(t, err)
+	role := load(t, cluster.Root(), "deploy/nodefit-reader.yaml") + readerBinding
+	c.Apply(t, "", role)
+	c.Apply(t, "", prometheusCRD)
+	c.Apply(t, "default", stuckPrometheus)
+	reader := c.KubeconfigFor(t, "reader")
+	wantAudit := func(title string, count int) {
+		t.Helper()
+		eventually(t, func() error {
+			got := nodefit(t, reader, "check", "--live")
+			isQuiet := !strings.Contains(got.stdout, "gap[") && strings.Contains(got.stdout, title)
+			return expect(isQuiet && strings.Count(got.stdout, "fits no node") == count, "%+v", got)
+		})
+	}
+
+	wantAudit("Prometheus/main fits no node", 1)
+	if taken := nodefit(t, reader, "snapshot").exits(t, 0).stdout; strings.Contains(taken, "hunter2") {
+		t.Errorf("the snapshot holds a secret:\n%s", taken)
+	}
+	c.Apply(t, "default", madeStatefulSet)
+	wantAudit("StatefulSet/prometheus-main fits no node", 1)
+
+	c.Apply(t, "", strings.Replace(role, "prometheuses", "nothing", 1))
+	eventually(t, func() error {
+		taken := nodefit(t, reader, "snapshot").stdout
+		return expect(!strings.Contains(taken, "\nkind: Prometheus"), "the kind is still listed")
+	})
+	wantAudit("StatefulSet/prometheus-main fits no node", 1)
+}

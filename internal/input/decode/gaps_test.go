@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"nodefit.dev/nodefit/internal/model/facts"
 	"nodefit.dev/nodefit/internal/model/field"
 	"nodefit.dev/nodefit/internal/model/gap"
 	"nodefit.dev/nodefit/internal/model/object"
@@ -68,12 +69,12 @@ func TestGroupAndKindDecideWhetherPodsGoUnjudged(t *testing.T) {
 		{"operators.coreos.com/v1alpha1", "Subscription", "", gap.NotFollowed},
 		{"v1", "Template", "objects: []", gap.NotFollowed},
 
-		{"postgresql.cnpg.io/v1", "Cluster", "", gap.UnknownKind},
+		{"postgresql.cnpg.io/v1", "Cluster", "spec: {instances: many}", gap.UnknownKind},
 		{"kafka.strimzi.io/v1", "Kafka", "spec: {}", gap.UnknownKind},
 		{"nvidia.com/v1", "ClusterPolicy", "", gap.UnknownKind},
-		{"serving.knative.dev/v1", "Service", "", gap.UnknownKind},
+		{"serving.knative.dev/v1", "Revision", "", gap.UnknownKind},
 		{"gateway.networking.k8s.io/v1", "Gateway", "", gap.UnknownKind},
-		{"kibana.k8s.elastic.co/v1", "Kibana", "", gap.UnknownKind},
+		{"apm.k8s.elastic.co/v1", "ApmServer", "", gap.UnknownKind},
 		{"v1", "DeploymentConfig", "", gap.UnknownKind},
 		{"example.com/v1", "Database", "spec: {shards: [{replicas: 2}]}", gap.UnknownKind},
 		{"example.com/v1", "Database", "spec: {resources: {requests: {cpu: 1}}}", gap.UnknownKind},
@@ -129,7 +130,7 @@ func TestTheTableOfKindsIsConsistent(t *testing.T) {
 			t.Errorf("%+v lacks a source or a group", entry)
 		}
 		for _, key := range entry.keys() {
-			if seen[key] || kubernetesGroups.Has(key.Group) {
+			if seen[key] || kubernetesGroups.Has(key.Group) || facts.BuiltinKinds().Find(key) != nil {
 				t.Errorf("%s is decided in two places", key)
 			}
 			if strings.HasPrefix(key.Group, "*") && key.Kind != "" {

@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"nodefit.dev/nodefit/internal/model/facts"
+	"nodefit.dev/nodefit/internal/model/object"
 )
 
 func mustLoad(t *testing.T, files ...string) *facts.Facts {
@@ -27,6 +28,7 @@ func TestEmbeddedFactsPassTheChecksOfAUsersFile(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	files = append(files, object.Origin{File: "kinds.yaml", Text: facts.KindsFile, Line: 1})
 	var all entries
 	for _, doc := range files {
 		if _, err := all.add(doc); err != nil {
@@ -69,6 +71,7 @@ func TestEveryEmbeddedFactHasASourceAndAConfidence(t *testing.T) {
 		}
 	}
 	visit("facts", reflect.ValueOf(mustLoad(t)))
+	visit("kinds", reflect.ValueOf(facts.BuiltinKinds()))
 }
 
 func TestAllMeansTheSixteenPlatforms(t *testing.T) {

@@ -27,6 +27,8 @@ type Source struct {
 	Field field.Path
 	// Supplied means that no field holds the value, or could. Field is then only the place to report it.
 	Supplied bool
+	// Switch means that Field decides whether the operator supplies the value.
+	Switch bool
 	// Shared means that other pods of the resource may read the same field.
 	Shared bool
 }

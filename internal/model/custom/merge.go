@@ -43,7 +43,10 @@ func (l *Layout) put(old field.Tree, at, target field.Path, y layer) field.Tree 
 		items = append(items, map[string]field.Tree{"name": name})
 		l.record(at.Index(i), Source{Field: l.anchor, Supplied: true})
 	}
-	items[i] = l.put(items[i], at.Index(i), target[1:], y)
+	item := cloneMapping(l.put(items[i], at.Index(i), target[1:], y))
+	// The operator names the item, whatever the value says.
+	item["name"] = name
+	items[i] = item
 	return items
 }
 

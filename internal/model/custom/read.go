@@ -45,7 +45,7 @@ func readAll(kind *facts.Kind, tree field.Tree) *reader {
 	r := &reader{tree: tree, root: rootOf(kind), Reading: &Reading{}}
 	for i := range kind.Pods {
 		entry := &kind.Pods[i]
-		for _, at := range r.places(r.resolve(r.root, entry.At)) {
+		for _, at := range r.placesOfPod(kind, entry) {
 			switch {
 			case !r.holds(entry.Condition, at):
 				r.Excluded = true
@@ -59,6 +59,14 @@ func readAll(kind *facts.Kind, tree field.Tree) *reader {
 		}
 	}
 	return r
+}
+
+func (r *reader) placesOfPod(kind *facts.Kind, entry *facts.Pod) []field.Path {
+	// A resource with no spec gets the operator's defaults.
+	if kind.Root == "" && entry.At == "" && r.get(r.root) == nil {
+		return []field.Path{r.root}
+	}
+	return r.places(r.resolve(r.root, entry.At))
 }
 
 func (r *reader) addBorrowed(entry *facts.Pod, at field.Path) {

@@ -43,7 +43,8 @@ func (b *builder) addField(f facts.Field) {
 	switch {
 	case f.Value != nil:
 		value, _ := field.Decode(f.Value) // it was read as JSON
-		b.supply(target, value, source.Field, f.Merge)
+		source = Source{Field: source.Field, Supplied: true, Switch: f.Path != ""}
+		b.built = b.layout.put(b.built, b.prefix, target, layer{value: value, source: source, merge: f.Merge})
 	case len(f.Keys) == 0:
 		b.carry(source, target, f.Merge)
 	default:

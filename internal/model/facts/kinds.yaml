@@ -145,10 +145,19 @@ kinds:
       source: actions/actions-runner-controller, autoscalingrunnerset_controller.go and resourcebuilder.go
       confidence: documented
     pods:
-      - {part: runner, actsAs: CronJob, template: template, replicas: [maxRunners], complete: *whole}
+      - part: runner
+        actsAs: CronJob
+        template: template
+        replicas: [maxRunners]
+        complete: *whole
+        labels: {app.kubernetes.io/component: runner, actions.github.com/scale-set-name: $.metadata.name}
       - at: listenerTemplate
         part: listener
         otherNamespace: true
+        labels:
+          app.kubernetes.io/component: runner-scale-set-listener
+          actions.github.com/scale-set-name: $.metadata.name
+          actions.github.com/scale-set-namespace: $.metadata.namespace
         template: .
         fields: [{as: spec.nodeSelector, value: {kubernetes.io/os: linux}, merge: ifUnset}]
         complete: &scheduling [scheduling]

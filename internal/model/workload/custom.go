@@ -107,6 +107,10 @@ func unknownsOf(resource *custom.Resource, pod *custom.Pod) Unknown {
 	case !resource.Kind.From.Verified():
 		unknown.Anything = "the facts about " + resource.Kind.Name + " are unverified"
 	}
+	if unknown.Anything != "" {
+		unknown.Scheduling = true
+		unknown.Containers = true
+	}
 	return unknown
 }
 

@@ -85,3 +85,25 @@ func (m *madeIndex) includes(w *Workload) bool {
 	selector := labels.ValidatedSetSelector(w.operatorLabels)
 	return slices.ContainsFunc(m.podLabels[w.Owner.Namespace], func(set labels.Set) bool { return selector.Matches(set) })
 }
+
+// labelledMakers returns the workloads that stand for their pods, and know them by their labels.
+func labelledMakers(all []*Workload) []*Workload {
+	var makers []*Workload
+	for _, w := range all {
+		if len(w.operatorLabels) > 0 && !w.yieldsToMade() {
+			makers = append(makers, w)
+		}
+	}
+	return makers
+}
+
+// makerOf finds the resource behind a workload that it owns only through objects which are not seen. It may be nil.
+func makerOf(w *Workload, makers []*Workload) *Workload {
+	for _, maker := range makers {
+		inNamespace := maker.Unknown.Namespace || maker.Owner.Namespace == w.Owner.Namespace
+		if inNamespace && labels.ValidatedSetSelector(maker.operatorLabels).Matches(labels.Set(w.Pod.Labels)) {
+			return maker
+		}
+	}
+	return nil
+}

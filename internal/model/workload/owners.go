@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -28,6 +29,7 @@ func foldOwned(all []*Workload) []*Workload {
 		image string
 	}
 	firstPod := map[podGroup]*Workload{}
+	makers := labelledMakers(all)
 	var kept []*Workload
 	for _, w := range all {
 		if isFinished(w.Owner) {
@@ -36,7 +38,10 @@ func foldOwned(all []*Workload) []*Workload {
 		top, outside := topOf(w, byRef)
 		pod, isPod := w.Owner.Body.(*corev1.Pod)
 		ownerUnseen := top == w && outside != w.Owner.Ref
-		if isPod && ownerUnseen && len(pod.Spec.Containers) > 0 {
+		if ownerUnseen {
+			top = cmp.Or(makerOf(w, makers), w)
+		}
+		if isPod && ownerUnseen && top == w && len(pod.Spec.Containers) > 0 {
 			key := podGroup{owner: outside, image: pod.Spec.Containers[0].Image}
 			if firstPod[key] == nil {
 				firstPod[key] = w

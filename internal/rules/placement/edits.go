@@ -118,6 +118,17 @@ func requireAll(pod *placement.Pod, requirements []corev1.NodeSelectorRequiremen
 	return edits
 }
 
+// selectLabel keeps the pod on nodes with a label, and says how. Some operators take only a node affinity.
+func selectLabel(pod *placement.Pod, key, value string) (edits []field.Edit, help string) {
+	selector := pod.Field("nodeSelector", key)
+	if pod.Source(selector).Supplied && !pod.Source(pod.AffinityTerms()).Supplied {
+		requirement := corev1.NodeSelectorRequirement{Key: key, Operator: corev1.NodeSelectorOpIn, Values: []string{value}}
+		edits = requireAll(pod, []corev1.NodeSelectorRequirement{requirement})
+		return edits, "add a required node affinity: " + placement.Describe(requirement)
+	}
+	return []field.Edit{field.Set(selector, value)}, "add the nodeSelector " + key + ": " + value
+}
+
 // extendVariable adds entries to a variable that holds a list with commas, or sets it.
 func extendVariable(container *workload.Container, name, entries string) field.Edit {
 	for i, variable := range container.Env {

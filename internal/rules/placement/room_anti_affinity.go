@@ -102,6 +102,10 @@ func (a *antiAffinity) rivalOf(pod *placement.Pod, everyone []*placement.Pod) *p
 		if other.Mode != workload.Replicated || other.Replicas <= 0 || !a.repels(other) {
 			continue
 		}
+		// Its operator may keep it on other nodes.
+		if other.Unknown.Scheduling {
+			continue
+		}
 		if !rule.SameWorkload(pod, other) && slices.Equal(pod.Reach(), other.Reach()) {
 			return other
 		}

@@ -7,7 +7,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"nodefit.dev/nodefit/internal/analysis/placement"
-	"nodefit.dev/nodefit/internal/model/field"
 	"nodefit.dev/nodefit/internal/model/fleet"
 	"nodefit.dev/nodefit/internal/model/workload"
 	"nodefit.dev/nodefit/internal/rules/rule"
@@ -58,8 +57,8 @@ func checkImageArchitecture(pod *placement.Pod, c *workload.Container, built str
 		finding := rule.OnPod(pod, rule.Warning, c.Field.To("image"), message)
 		finding.Container = c.Name
 		finding.Help = "use an image for several architectures, or select " + corev1.LabelArchStable + "=" + built
-		edit := field.Set(pod.Field("nodeSelector", corev1.LabelArchStable), built)
-		finding.Fix = rule.NewPodFix(pod, "keep the pods on "+built+" nodes", edit)
+		edits, _ := selectLabel(pod, corev1.LabelArchStable, built)
+		finding.Fix = rule.NewPodFix(pod, "keep the pods on "+built+" nodes", edits...)
 		return finding, true
 	})
 }

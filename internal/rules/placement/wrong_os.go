@@ -10,7 +10,6 @@ import (
 	"k8s.io/utils/ptr"
 
 	"nodefit.dev/nodefit/internal/analysis/placement"
-	"nodefit.dev/nodefit/internal/model/field"
 	"nodefit.dev/nodefit/internal/model/fleet"
 	"nodefit.dev/nodefit/internal/model/workload"
 	"nodefit.dev/nodefit/internal/rules/rule"
@@ -73,9 +72,9 @@ func adviseOSSelector(finding *rule.Finding, pod *placement.Pod, os string) {
 		finding.Fix = rule.NewFix(pod.Owner, "keep the check on Linux nodes", edit)
 		return
 	}
-	edit := field.Set(pod.Field("nodeSelector", corev1.LabelOSStable), os)
-	finding.Help = "add the nodeSelector " + corev1.LabelOSStable + ": " + os
-	finding.Fix = rule.NewPodFix(pod, "keep the pods on "+capitalize(os)+" nodes", edit)
+	edits, help := selectLabel(pod, corev1.LabelOSStable, os)
+	finding.Help = help
+	finding.Fix = rule.NewPodFix(pod, "keep the pods on "+capitalize(os)+" nodes", edits...)
 }
 
 // osOf returns the operating system that the pod is written for, and whether that is more than a guess.

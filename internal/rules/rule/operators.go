@@ -147,6 +147,9 @@ func (m *Model) moveToResource(finding *Finding) {
 	}
 	source := pod.Source(finding.Field)
 	finding.Field = source.Field
+	if source.Switch {
+		finding.Notes = append(slices.Clip(finding.Notes), "the operator adds this itself; see "+source.Field.String())
+	}
 	if source.Shared && finding.Cause == "" {
 		finding.Cause = pod.Owner.Origin.Install + " " + pod.Owner.Long() + " " + source.Field.String()
 	}

@@ -4,6 +4,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"nodefit.dev/nodefit/internal/analysis/placement"
+	"nodefit.dev/nodefit/internal/model/custom"
 	"nodefit.dev/nodefit/internal/model/field"
 	"nodefit.dev/nodefit/internal/model/fleet"
 	"nodefit.dev/nodefit/internal/model/object"
@@ -131,5 +132,8 @@ func (c *usedClaim) fix(title string, edit field.Edit) *rule.Fix {
 		return nil
 	}
 	risk := "the field is immutable, so an existing " + c.Object.Kind + " must be deleted and created again"
+	if _, isCustom := c.Object.Body.(*custom.Resource); isCustom {
+		risk = "claims that exist stay as they are, and the operator may refuse the change"
+	}
 	return rule.NewFix(c.Object, title, edit).MarkUnsafe(risk)
 }

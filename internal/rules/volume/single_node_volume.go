@@ -43,7 +43,8 @@ func checkSingleNodeVolume(c *usedClaim) []rule.Finding {
 func (u user) cannotContend() bool {
 	hasNoPod := u.Replicas == 0 || len(u.Targets()) == 0
 	runsAlone := u.IsHook("pre-install") || u.IsHook("post-delete")
-	return u.volume.Template != nil || hasNoPod || runsAlone
+	mayHaveNoPod := hasNoPod || u.Unknown.Anything != ""
+	return u.volume.Template != nil || mayHaveNoPod || runsAlone
 }
 
 // splitCopies keeps one user for each workload: the last copy, which is the one that an apply leaves.

@@ -56,3 +56,17 @@ spec:
   initContainers: [{name: own, image: setup, securityContext: {runAsUser: 0}, volumeMounts: [{name: data, mountPath: /data}]}]
   containers: [{name: main, image: app, volumeMounts: [{name: data, mountPath: /data}]}]
   volumes: [{name: data, hostPath: {path: /var/lib/b}}]
+# case: an operator may set fsGroup
+# platform: gke-cos
+apiVersion: elasticsearch.k8s.elastic.co/v1
+kind: Elasticsearch
+metadata: {name: logs}
+spec:
+  nodeSets:
+    - name: hot
+      count: 1
+      volumeClaimTemplates: [{metadata: {name: data}, spec: {resources: {requests: {storage: 1Gi}}}}]
+      podTemplate:
+        spec:
+          securityContext: {runAsUser: 1000}
+          containers: [{name: elasticsearch, volumeMounts: [{name: data, mountPath: /data}]}]

@@ -51,3 +51,14 @@ spec:
 # case: without virtual nodes the toleration is harmless
 # nodes: eks
 {apiVersion: apps/v1, kind: DaemonSet, metadata: {name: agent}, spec: {template: {spec: {tolerations: [{operator: Exists}], containers: [{name: main, image: agent}]}}}}
+# case: a variable from a ConfigMap is unknown, and gets no fix
+# nodes: eks fargate
+apiVersion: comcast.github.io/v1
+kind: KuberhealthyCheck
+metadata: {name: daemonset}
+spec:
+  podSpec:
+    containers:
+      - name: main
+        image: kuberhealthy/daemonset-check:v3.3.0 # want: warning placement/daemonset-on-virtual-node cannot see
+        envFrom: [{configMapRef: {name: check}}]

@@ -59,3 +59,24 @@ spec:
     spec: # want: warning placement/fits-no-node
       nodeSelector: {node-role.kubernetes.io/control-plane: ""}
       containers: [{name: main, image: app}]
+# case: a setting where the operator does not read it
+apiVersion: postgresql.cnpg.io/v1
+kind: Cluster
+metadata: {name: orders}
+spec:
+  nodeSelector: {pool: db} # want: warning placement/misplaced-setting move it to spec.affinity.nodeSelector
+---
+apiVersion: kafka.strimzi.io/v1
+kind: KafkaNodePool
+metadata: {name: brokers}
+spec:
+  template:
+    pod:
+      nodeSelector: {pool: kafka} # want: warning placement/misplaced-setting knows no field of a KafkaNodePool
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Rollout
+metadata: {name: web}
+spec:
+  tolerations: [{operator: Exists}] # want: warning placement/misplaced-setting move it to spec.template.spec.tolerations
+  template: {spec: {containers: [{name: main, image: app}]}}

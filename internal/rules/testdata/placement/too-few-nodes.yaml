@@ -134,3 +134,37 @@ spec:
     spec:
       affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: web}}}]}}
       containers: [{name: main, image: app}]
+# case: the operator's own anti-affinity
+# nodes: kubeadm
+apiVersion: postgresql.cnpg.io/v1
+kind: Cluster
+metadata: {name: orders}
+spec:
+  instances: 3
+  affinity:
+    podAntiAffinityType: required # want: error placement/too-few-nodes room for 2 of 3
+---
+apiVersion: postgresql.cnpg.io/v1
+kind: Cluster
+metadata: {name: preferred}
+spec: {instances: 3}
+# case: a resource does not compete with the pods that it already has
+# nodes: kubeadm
+apiVersion: monitoring.coreos.com/v1
+kind: Prometheus
+metadata: {name: main}
+spec:
+  replicas: 2
+  affinity:
+    podAntiAffinity:
+      requiredDuringSchedulingIgnoredDuringExecution:
+        - {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {prometheus: main}}}
+# cluster:
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  name: prometheus-main
+  ownerReferences: [{apiVersion: monitoring.coreos.com/v1, kind: Prometheus, name: main}]
+spec:
+  replicas: 2
+  template: {metadata: {labels: {prometheus: main}}, spec: {containers: [{name: main, image: app}]}}

@@ -69,3 +69,16 @@ spec:
     metadata: {labels: {app: api}}
     spec:
       containers: [{name: main, image: app}]
+# case: the fix goes to the operator's own field, which may be only a node affinity
+# nodes: eks windows
+apiVersion: postgresql.cnpg.io/v1
+kind: Cluster
+metadata: {name: orders}
+spec: # want: warning placement/wrong-os
+  instances: 1
+---
+apiVersion: ceph.rook.io/v1
+kind: CephFilesystem
+metadata: {name: shared}
+spec:
+  metadataServer: {activeCount: 1} # want: warning placement/wrong-os the metadata server of
