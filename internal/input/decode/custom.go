@@ -72,16 +72,15 @@ func forgetBody(o *object.Object) {
 
 // decodeCustom reads an object whose kind has no Go type, by its built-in entry or by the templates that it holds.
 func decodeCustom(o *object.Object, p *piece) error {
-	o.HoldsPods = mayBringPods(o.Ref, p.data)
-	entry := lookUpKind(o.Group, o.Kind)
-	switch {
-	case entry.described != nil:
+	if kind := facts.BuiltinKind(o.GroupKind()); kind != nil {
 		// The tree that is decoded keeps the last of a repeated key, and does not show that there was one.
 		if p.verbatim && !o.Origin.InCluster {
 			p.mayRepeat = true
 		}
-		return decodeDescribed(o, entry.described, *p)
-	case o.HoldsPods && entry.effect != installs:
+		return decodeDescribed(o, kind, *p)
+	}
+	o.HoldsPods = mayBringPods(o.Ref, p.data)
+	if o.HoldsPods && lookUpKind(o.Group, o.Kind).effect != installs {
 		decodeGuessed(o, *p)
 	}
 	return nil

@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"nodefit.dev/nodefit/internal/model/facts"
 	"nodefit.dev/nodefit/internal/model/field"
 	"nodefit.dev/nodefit/internal/model/object"
 )
@@ -62,8 +61,6 @@ type kindEntry struct {
 	Help   string   `yaml:"help"`
 	Source string   `yaml:"source"`
 	effect effect
-	// described is set for a kind whose pods the built-in facts describe.
-	described *facts.Kind
 }
 
 type kindTable struct {
@@ -86,9 +83,6 @@ var knownKinds = sync.OnceValue(func() kindTable {
 	table.add(file.Install, installs)
 	table.add(file.MakePods, makesPods)
 	table.add(file.MakeNoPods, makesNoPods)
-	for _, kind := range facts.BuiltinKinds() {
-		table.entries[kind.GroupKind()] = kindEntry{effect: makesPods, described: kind}
-	}
 	return table
 })
 

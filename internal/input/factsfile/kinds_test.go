@@ -62,6 +62,14 @@ func TestABadKindNamesItsFieldAndTheCause(t *testing.T) {
 	}
 }
 
+func TestEveryBuiltinKindIsFoundByItsName(t *testing.T) {
+	for _, kind := range facts.BuiltinKinds() {
+		if facts.BuiltinKind(kind.GroupKind()) != kind {
+			t.Errorf("%s is not found, or is there twice", kind.Name)
+		}
+	}
+}
+
 func TestTheDocsNameEveryBuiltinKind(t *testing.T) {
 	page, err := os.ReadFile("../../../docs/kinds.md")
 	if err != nil {

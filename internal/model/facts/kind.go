@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"bytes"
 	_ "embed"
 	"encoding/json"
 	"fmt"
@@ -166,6 +167,14 @@ var BuiltinKinds = sync.OnceValue(func() Kinds {
 	}
 	return file.Kinds
 })
+
+// BuiltinKind returns the built-in entry of a kind, or nil. Most kinds have none, which takes no parsing to tell.
+func BuiltinKind(kind schema.GroupKind) *Kind {
+	if !bytes.Contains(KindsFile, []byte("name: "+kind.String())) {
+		return nil
+	}
+	return BuiltinKinds().Find(kind)
+}
 
 // Kinds is a list of kinds with distinct names.
 type Kinds []*Kind

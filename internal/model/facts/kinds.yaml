@@ -1,7 +1,8 @@
 # Where custom resources keep their pods. docs/kinds.md explains the format.
 #
 # Paths were checked against the CRD that each source names; "catalog" is its copy in datreeio/CRDs-catalog at 7b1e26ef.
-# A pod is complete in scheduling only where the operator's code was seen to copy the tolerations and selectors as they are.
+# Where an operator builds the pod itself, it is complete in scheduling only if the operator's code adds no tolerations
+# or selectors of its own.
 apiVersion: nodefit.dev/v1
 kind: Facts
 kinds:

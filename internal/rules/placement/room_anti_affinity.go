@@ -38,7 +38,7 @@ func antiAffinityRooms(m *rule.Model, pod *placement.Pod, limit int) []room {
 			grows:       term.TopologyKey == corev1.LabelHostname,
 		}
 		if r.grows && !r.perRevision {
-			if rival := parsed.rivalOf(pod, m.Everyone); rival != nil {
+			if rival := parsed.rivalOf(pod, m.MayMatch(parsed.selector)); rival != nil {
 				r.pods = max(r.pods-nodesTaken(rival), 0)
 				r.because += ", less those of " + rival.Title()
 			}
@@ -97,8 +97,8 @@ func (a *antiAffinity) coversNamespace(namespace string) bool {
 }
 
 // rivalOf returns another workload that the term repels and that has the same nodes as the pod, or nil.
-func (a *antiAffinity) rivalOf(pod *placement.Pod, everyone []*placement.Pod) *placement.Pod {
-	for _, other := range everyone {
+func (a *antiAffinity) rivalOf(pod *placement.Pod, candidates []*placement.Pod) *placement.Pod {
+	for _, other := range candidates {
 		if other.Mode != workload.Replicated || other.Replicas <= 0 || !a.repels(other) {
 			continue
 		}

@@ -3,6 +3,8 @@ package rule
 import (
 	"path"
 
+	"k8s.io/apimachinery/pkg/labels"
+
 	"nodefit.dev/nodefit/internal/analysis/placement"
 	"nodefit.dev/nodefit/internal/analysis/startup"
 	"nodefit.dev/nodefit/internal/model/facts"
@@ -31,6 +33,7 @@ type Model struct {
 	boot       *startup.Analysis
 	byHostPath map[string][]*placement.Pod
 	byDriver   map[string][]*placement.Pod
+	byLabel    map[label][]*placement.Pod
 	byPart     map[podKey]*placement.Pod
 	checked    map[object.Ref]bool
 }
@@ -123,6 +126,38 @@ func indexByDriver(pods []*placement.Pod) map[string][]*placement.Pod {
 		}
 		for _, driver := range pod.Drivers {
 			index[driver] = append(index[driver], pod)
+		}
+	}
+	return index
+}
+
+type label struct {
+	key, value string
+}
+
+// MayMatch returns, in the order of Everyone, some pods among which are all that the selector matches.
+func (m *Model) MayMatch(selector labels.Selector) []*placement.Pod {
+	if m.byLabel == nil {
+		m.byLabel = indexByLabel(m.Everyone)
+	}
+	fewest := m.Everyone
+	requirements, _ := selector.Requirements()
+	for _, requirement := range requirements {
+		value, isExact := selector.RequiresExactMatch(requirement.Key())
+		pods := m.byLabel[label{key: requirement.Key(), value: value}]
+		if isExact && len(pods) < len(fewest) {
+			fewest = pods
+		}
+	}
+	return fewest
+}
+
+func indexByLabel(pods []*placement.Pod) map[label][]*placement.Pod {
+	index := map[label][]*placement.Pod{}
+	for _, pod := range pods {
+		for key, value := range pod.Pod.Labels {
+			each := label{key: key, value: value}
+			index[each] = append(index[each], pod)
 		}
 	}
 	return index
