@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -148,4 +149,51 @@ func TestTagsComeInPages(t *testing.T) {
 	isEndless = true
 	_, err = l.online().Chart(web(ociCharts, "2.x"))
 	wantFailure(t, err, failure.TooLarge, "requests")
+}
+
+// pageTags makes the tag 1.0.0 a first page, whose link to the next starts with a prefix.
+func pageTags(prefix string) remote.Interceptor {
+	return func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if !strings.HasSuffix(r.URL.Path, "/tags/list") || r.URL.Query().Has("last") {
+			next.ServeHTTP(w, r)
+			return
+		}
+		w.Header().Set("Link", "<"+prefix+r.URL.Path+`?last=1.0.0>; rel="next"`)
+		fmt.Fprint(w, `{"tags": ["1.0.0"]}`)
+	}
+}
+
+func TestTagsComeInPagesAfterARedirect(t *testing.T) {
+	backend := newLab(t)
+	backend.addCharts("web", "1.0.0", "1.1.0")
+	backend.Intercept(pageTags(""))
+	l := newLab(t)
+	l.Intercept(func(w http.ResponseWriter, r *http.Request, _ http.Handler) {
+		http.Redirect(w, r, backend.URL+r.URL.RequestURI(), http.StatusTemporaryRedirect)
+	})
+	item, err := l.direct().Chart(web("oci://"+l.Host()+"/charts", "1.x"))
+	must(t, err)
+	equal(t, "the version is on the second page", strings.HasSuffix(item.Address, ":1.1.0"), true)
+}
+
+func TestMirrorPassesOnTheRegistrysOwnPageLinks(t *testing.T) {
+	l := newLab(t)
+	l.addCharts("web", "1.0.0", "1.1.0")
+	l.Intercept(pageTags("https://registry.test"))
+	item, err := l.online().Chart(web(ociCharts, "1.x"))
+	must(t, err)
+	equal(t, "address", item.Address, ociCharts+"/web:1.1.0")
+}
+
+func TestTagsComeInPagesOverHTTPSFromAPrivateAddress(t *testing.T) {
+	l := newLab(t)
+	l.addCharts("web", "1.0.0", "1.1.0")
+	l.Intercept(pageTags(""))
+	secure := httptest.NewTLSServer(l.Server)
+	defer secure.Close()
+	settings := fmt.Sprintf("repositories:\n- {name: own, url: %q, insecure_skip_tls_verify: true}\n", secure.URL)
+	t.Setenv("HELM_REPOSITORY_CONFIG", filepath.Join(folder(t, map[string]string{"f": settings}), "f"))
+	item, err := cache.New(l.options("*=" + secure.URL)).Chart(web(ociCharts, "1.x"))
+	must(t, err)
+	equal(t, "address", item.Address, ociCharts+"/web:1.1.0")
 }

@@ -29,6 +29,7 @@ const maxTagListSize = 32 << 20
 var (
 	repositoryPattern = regexp.MustCompile(`^(/[a-z0-9]+([._-]+[a-z0-9]+)*)+$`)
 	tagPattern        = regexp.MustCompile(`^\w[\w.-]{0,127}$`)
+	nextPagePattern   = regexp.MustCompile(`^<[^?>]*\?([^>]*)>`)
 )
 
 // ociRepository is a path in a registry.
@@ -211,7 +212,7 @@ func runSession(
 ) error {
 	// Given a transport that has logged in, the library adds no retries of its own.
 	scopes := []string{repository.Scope(transport.PullScope)}
-	inner := registryTransport{attempt: attempt, server: server}
+	inner := pagingTransport{inner: registryTransport{attempt: attempt, server: server}, repository: repository}
 	loggedIn, err := transport.NewWithContext(attempt.Context, repository.Registry, user, inner, scopes)
 	if err != nil {
 		return registryFailure(err)
@@ -253,6 +254,32 @@ func (t registryTransport) send(original *http.Request, scheme string) (*http.Re
 		request.URL.Path = t.server.Path + path
 	}
 	return t.attempt.RoundTrip(request)
+}
+
+// pagingTransport asks for each page of tags where it asked for the first. The library refuses a link to another
+// host or scheme than it has guessed, as comes through a mirror, after a redirect, or from a private address.
+type pagingTransport struct {
+	inner      http.RoundTripper
+	repository name.Repository
+}
+
+func (t pagingTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+	response, err := t.inner.RoundTrip(request)
+	if err != nil {
+		return nil, err
+	}
+	link := nextPagePattern.FindStringSubmatch(response.Header.Get("Link"))
+	if link == nil {
+		return response, nil
+	}
+	next := url.URL{
+		Scheme:   t.repository.Scheme(),
+		Host:     t.repository.RegistryStr(),
+		Path:     "/v2/" + t.repository.RepositoryStr() + "/tags/list",
+		RawQuery: link[1],
+	}
+	response.Header.Set("Link", "<"+next.String()+">")
+	return response, nil
 }
 
 func registryFailure(err error) error {
