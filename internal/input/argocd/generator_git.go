@@ -72,7 +72,7 @@ func (r *generation) git(g generator) ([]parameters, error) {
 	if len(patterns) == 0 {
 		return nil, g.errorf("it must have directories or files")
 	}
-	files, err := r.scope.Git(cache.GitRef{URL: spec.RepoURL, Revision: spec.Revision}, patterns.included()...)
+	files, err := openGit(r.scope, cache.GitRef{URL: spec.RepoURL, Revision: spec.Revision}, patterns.included())
 	if err != nil {
 		return nil, g.errorf("%w", err)
 	}

@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/kustomize/api/konfig"
 
 	"nodefit.dev/nodefit/internal/input/cache"
+	"nodefit.dev/nodefit/internal/input/gitops"
 	"nodefit.dev/nodefit/internal/input/tree"
 	"nodefit.dev/nodefit/internal/model/gap"
 	"nodefit.dev/nodefit/internal/text/placeholder"
@@ -161,13 +162,22 @@ func (s *source) openFolder() (tree.Tree, string, error) {
 // open returns the source's repository or artifact. The paths are those that will be read.
 func (s *source) open(paths ...string) (tree.Tree, error) {
 	if !strings.HasPrefix(s.RepoURL, ociScheme) {
-		return s.app.scope.Git(cache.GitRef{URL: s.RepoURL, Revision: s.TargetRevision}, paths...)
+		return openGit(s.app.scope, cache.GitRef{URL: s.RepoURL, Revision: s.TargetRevision}, paths)
 	}
 	item, err := s.app.scope.Helm.Cache.Unpacked(ociRef(s.RepoURL, s.TargetRevision))
 	if err != nil {
 		return nil, err
 	}
 	return tree.Fetched(item.Path, item.Address), nil
+}
+
+// openGit returns a repository, whose submodules Argo CD checks out too.
+func openGit(scope *gitops.Scope, ref cache.GitRef, paths []string) (tree.Tree, error) {
+	files, err := scope.Git(ref, paths...)
+	if err != nil {
+		return nil, err
+	}
+	return scope.Watch(tree.Repository(files)), nil
 }
 
 // ociRef reads a targetRevision as a digest, a range of versions or a tag.

@@ -199,3 +199,23 @@ func TestGitIsNotInstalled(t *testing.T) {
 	_, err := l.online().Git(cache.GitRef{URL: gitURL})
 	wantFailure(t, err, failure.NoGit, "git program is not installed")
 }
+
+func TestSubmoduleIsAnEmptyFolder(t *testing.T) {
+	t.Parallel()
+	l := newLab(t)
+	first := l.commit("refs/heads/main", "one")
+	_, err := l.Git("org/repo", "update-index", "--add", "--cacheinfo", "160000,"+first+",vendor/agent")
+	must(t, err)
+	tree, err := l.Git("org/repo", "write-tree")
+	must(t, err)
+	commit, err := l.Git("org/repo", "commit-tree", "-m", "Add a submodule", tree)
+	must(t, err)
+	_, err = l.Git("org/repo", "update-ref", "refs/heads/main", commit)
+	must(t, err)
+
+	item, err := l.online().Git(cache.GitRef{URL: gitURL})
+	must(t, err)
+	entries, err := os.ReadDir(filepath.Join(item.Path, "vendor", "agent"))
+	must(t, err)
+	equal(t, "files", len(entries), 0)
+}

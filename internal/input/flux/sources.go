@@ -148,13 +148,22 @@ func (s *sources) openSpec(ref object.Ref, spec sourceSpec, wanted string) (tree
 	if err != nil {
 		return nil, err
 	}
-	return withoutIgnored(files, spec.Ignore), nil
+	files = withoutIgnored(files, spec.Ignore)
+	// The search for .sourceignore files looks into folders that nothing reads, so only the outermost tree is watched.
+	if len(s.opening) > 1 {
+		return files, nil
+	}
+	return s.scope.Watch(files), nil
 }
 
 func (s *sources) git(ref object.Ref, spec sourceSpec, wanted string) (tree.Tree, error) {
 	files, err := s.checkout(ref, spec, wanted)
 	if err != nil {
 		return nil, err
+	}
+	// An include may be what fills the folder of a submodule.
+	if len(spec.Include) == 0 {
+		files = tree.Repository(files)
 	}
 	if len(spec.SparseCheckout) == 0 && len(spec.Include) == 0 {
 		return files, nil

@@ -144,6 +144,7 @@ func (f *Follower) newScope(n *node, asked *questions) *gitops.Scope {
 
 func follow(scope *gitops.Scope) *outcome {
 	followers()[scope.Owner.Object.GroupKind()](scope)
+	scope.ReportAbsent()
 	result := outcomeOf(scope)
 	result.questions = scope.Objects.(*questions)
 	// The answers are kept, but not the cluster that gave them.

@@ -48,6 +48,8 @@ type Scope struct {
 	installs []*install.Install
 	reads    []string
 	notices  []string
+	// absent holds the errors of Watch, by their message.
+	absent map[string]error
 }
 
 // NewInstall adds an install of the owner's. The caller sets its namespace, and fills in its content or its gaps.

@@ -88,7 +88,9 @@ func (p *plan) fetchBase(l *layer, base remoteBase) (string, error) {
 // mountOnce gives a commit the same path each time, so that a cycle through it shows.
 func (p *plan) mountOnce(item cache.Item) string {
 	if _, known := p.commits[item.Path]; !known {
-		p.commits[item.Path] = p.disk.mount(tree.Fetched(item.Path, item.Address))
+		files := tree.Repository(tree.Fetched(item.Path, item.Address))
+		leaveOut := func(err error) { p.leaveOut(gap.FromError(gap.NotFetched, p.install.Source.Path, err, "")) }
+		p.commits[item.Path] = p.disk.mount(tree.Watch(files, leaveOut))
 	}
 	return p.commits[item.Path]
 }

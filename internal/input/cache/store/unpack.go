@@ -121,7 +121,7 @@ func checkArchive(path string) error {
 	return nil
 }
 
-// unpack writes the files and links of an archive into a new folder. It makes nothing executable.
+// unpack writes the folders, files and links of an archive into a new folder. It makes nothing executable.
 func unpack(content io.Reader, dir string) error {
 	a, err := openArchive(content)
 	if err != nil {
@@ -145,6 +145,9 @@ func unpack(content io.Reader, dir string) error {
 		switch header.Typeflag {
 		case tar.TypeReg, tar.TypeGNUSparse:
 			return unpackFile(root, name, a)
+		case tar.TypeDir:
+			// An empty one stands for a submodule.
+			return makeFolder(root, name)
 		case tar.TypeSymlink:
 			links = append(links, link{name: name, target: header.Linkname})
 		case tar.TypeLink:
@@ -175,9 +178,16 @@ func isInGitFolder(name string) bool {
 	return slices.Contains(strings.Split(strings.ToLower(name), "/"), ".git")
 }
 
-func unpackFile(root *os.Root, name string, content io.Reader) error {
-	if err := root.MkdirAll(path.Dir(name), 0o755); err != nil {
+func makeFolder(root *os.Root, name string) error {
+	if err := root.MkdirAll(name, 0o755); err != nil {
 		return cannotUnpack(name, err)
+	}
+	return nil
+}
+
+func unpackFile(root *os.Root, name string, content io.Reader) error {
+	if err := makeFolder(root, path.Dir(name)); err != nil {
+		return err
 	}
 	file, err := root.Create(name)
 	if err != nil {
@@ -200,8 +210,8 @@ type link struct{ name, target string }
 // It keeps only the links that lead to something in the folder.
 func addLinks(root *os.Root, links []link) error {
 	for _, each := range links {
-		if err := root.MkdirAll(path.Dir(each.name), 0o755); err != nil {
-			return cannotUnpack(each.name, err)
+		if err := makeFolder(root, path.Dir(each.name)); err != nil {
+			return err
 		}
 	}
 	var made []string

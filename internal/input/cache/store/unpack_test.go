@@ -68,8 +68,8 @@ func TestUnpackKeepsFilesAndInnerLinks(t *testing.T) {
 			t.Errorf("%s: got %q, %v", name, content, err)
 		}
 	}
-	if entries, _ := os.ReadDir(dir); len(entries) != 2 {
-		t.Errorf("got %v, want only a and b", entries)
+	if entries, _ := os.ReadDir(dir); len(entries) != 3 {
+		t.Errorf("got %v, want only a, b and empty", entries)
 	}
 	if info, _ := os.Stat(filepath.Join(dir, "a/f")); info.Mode()&^0o666 != 0 {
 		t.Errorf("the file has the mode %v", info.Mode())
