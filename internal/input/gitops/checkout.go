@@ -89,7 +89,7 @@ var spellings = []struct {
 	with    string
 }{
 	// A URL: its scheme, user and port.
-	{regexp.MustCompile(`^[a-z+]+://(?:[^/]*@)?([^/:]*)(?::\d*)?`), "$1/"},
+	{regexp.MustCompile(`^[a-z+]+://(?:[^/]*@)?([^/:]*)(?::\d+\b|:)?`), "$1/"},
 	// Git's short form for SSH.
 	{regexp.MustCompile(`^(?:[^/@]*@)?([^/:]+):`), "$1/"},
 	{regexp.MustCompile(`/+`), "/"},
