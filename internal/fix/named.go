@@ -10,6 +10,7 @@ import (
 	"nodefit.dev/nodefit/internal/input/install"
 	"nodefit.dev/nodefit/internal/model/object"
 	"nodefit.dev/nodefit/internal/rules/rule"
+	"nodefit.dev/nodefit/internal/text/lists"
 )
 
 // An install that a Flux, Argo CD or k3s object names has no file of its own. Its fixes go into whatever file
@@ -183,7 +184,7 @@ func (f *fixer) judgeChanged(environments []*engine.Environment) []*engine.Judge
 // noteFixed also records the findings that went with the batch's, as one in a shared base does.
 func (f *fixer) noteFixed(batch []candidate, cured []*engine.Finding) {
 	var all []string
-	isInBatch := map[*engine.Finding]bool{}
+	made := map[engine.Key]*engine.Finding{}
 	for _, c := range batch {
 		var files []string
 		for _, edit := range c.ways[0].Edits {
@@ -191,15 +192,19 @@ func (f *fixer) noteFixed(batch []candidate, cured []*engine.Finding) {
 			f.steered[edit.Doc.File] = append(f.steered[edit.Doc.File], f.installs[c.Object.Origin.Install])
 		}
 		all = append(all, files...)
-		isInBatch[c.Finding] = true
+		made[c.Key()] = c.Finding
 		f.fixed = append(f.fixed, fixedAttempt(c.Finding, strings.NewReplacer(c.ways[0].Replacements...), files))
 	}
 	for _, finding := range cured {
-		if isInBatch[finding] {
+		if slices.ContainsFunc(batch, func(c candidate) bool { return c.Finding == finding }) {
+			continue
+		}
+		if same := made[finding.Key()]; same != nil {
+			same.Environments = lists.Distinct(slices.Concat(same.Environments, finding.Environments))
 			continue
 		}
 		along := *finding
-		along.Fix = &rule.Fix{Title: "the change above cures this too"}
+		along.Fix = &rule.Fix{Title: "a change above cures this too"}
 		f.fixed = append(f.fixed, Attempt{Finding: &along, Status: Fixed, files: all})
 	}
 }
