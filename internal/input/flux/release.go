@@ -5,6 +5,8 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
+	"strings"
 
 	"sigs.k8s.io/kustomize/api/types"
 
@@ -13,6 +15,7 @@ import (
 	"nodefit.dev/nodefit/internal/input/install"
 	"nodefit.dev/nodefit/internal/input/kustomize"
 	"nodefit.dev/nodefit/internal/model/gap"
+	"nodefit.dev/nodefit/internal/model/object"
 )
 
 type releaseSpec struct {
@@ -129,7 +132,21 @@ func (s releaseSpec) postRender(in *install.Install, owner install.Field) {
 	if len(passes) == 0 && s.CommonMetadata.isEmpty() {
 		return
 	}
-	kustomize.PostRender(in, passes, s.PostRenderStrategy == "nohooks", s.CommonMetadata.addTo)
+	kustomize.PostRender(in, passes, s.skipsPostRenderers, s.CommonMetadata.addTo)
+}
+
+// skipsPostRenderers is true of the files in crds/, which the controller applies by itself, and perhaps of hooks.
+func (s releaseSpec) skipsPostRenderers(o *object.Object) bool {
+	file := "/" + filepath.ToSlash(o.Origin.File)
+	isTemplate := strings.Contains(file, "/templates/")
+	if o.Kind == "CustomResourceDefinition" && !isTemplate {
+		return true
+	}
+	if s.PostRenderStrategy != "nohooks" {
+		return false
+	}
+	_, isHook := hookEvents(o)
+	return isHook
 }
 
 func (p postRenderer) edit(k *types.Kustomization) error {

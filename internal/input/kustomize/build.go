@@ -192,6 +192,9 @@ func (p *plan) finish(b *built) ([]byte, error) {
 	if p.spec.Finish == nil {
 		return b.text, nil
 	}
+	if b.input != nil && b.input.isUnfinished() {
+		return b.text, nil
+	}
 	return p.spec.Finish(bytes.Clone(b.text))
 }
 

@@ -20,8 +20,8 @@ type PostRenderer struct {
 
 // PostRender replaces a release's content with the output of the passes, and then of finish, which may be nil.
 // Findings and fixes still reach the chart's values, unless a patch has set the field.
-// With skipHooks, Helm's hooks go through no pass.
-func PostRender(in *install.Install, passes []PostRenderer, skipHooks bool, finish func(yaml []byte) ([]byte, error)) {
+// The objects that skips picks go through neither. It may be nil.
+func PostRender(in *install.Install, passes []PostRenderer, skips func(*object.Object) bool, finish func(yaml []byte) ([]byte, error)) {
 	if in.Content == nil {
 		return
 	}
@@ -29,15 +29,12 @@ func PostRender(in *install.Install, passes []PostRenderer, skipHooks bool, fini
 		return
 	}
 	p := newPlan(in, Spec{Finish: finish}, &disk{confined: true})
-	r := &release{source: &source{}, content: in.Content}
+	r := &release{source: &source{}, content: in.Content, bypasses: skips, unfinished: skips}
 	if len(passes) == 0 {
 		r.bypasses = func(*object.Object) bool { return true }
 		p.releases = []*release{r}
 		load(p, nil)
 		return
-	}
-	if skipHooks {
-		r.bypasses = isHook
 	}
 	load(p, p.addPasses(passes, r))
 }

@@ -24,6 +24,8 @@ type release struct {
 	inflated bool
 	// bypasses picks the objects that do not go through Kustomize. It may be nil.
 	bypasses func(*object.Object) bool
+	// unfinished picks those of them that are not finished either. It may be nil.
+	unfinished func(*object.Object) bool
 }
 
 // input is one object of a release.
@@ -41,6 +43,10 @@ func (p *plan) addRelease(l *layer, r *release, shown string) {
 }
 
 func (i input) isBypassing() bool { return i.release.bypasses != nil && i.release.bypasses(i.object) }
+
+func (i input) isUnfinished() bool {
+	return i.release.unfinished != nil && i.release.unfinished(i.object)
+}
 
 // text is the object alone, even if the chart put it in a List.
 func (i input) text() ([]byte, error) {
