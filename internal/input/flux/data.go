@@ -43,17 +43,14 @@ type entry struct {
 // unknownName is as in "Secret shop/db (encrypted with SOPS)".
 func (d *data) unknownName() string { return d.ref.Long() + " (" + d.whyUnknown + ")" }
 
-// findData looks for a ConfigMap or Secret in the owner's namespace.
-func findData(scope *gitops.Scope, kind, name string) *data {
-	d := &data{
-		ref:     object.Ref{Kind: kind, Namespace: namespaceOf(scope.Owner), Name: name},
-		entries: map[string]entry{},
-	}
-	if written, found := scope.Find(d.ref); found {
+// findData looks for a ConfigMap or Secret.
+func findData(cluster gitops.Objects, ref object.Ref) *data {
+	d := &data{ref: ref, entries: map[string]entry{}}
+	if written, found := cluster.Find(d.ref); found {
 		d.read(written)
 	}
-	if kind == kindSecret {
-		d.addMadeKeys(scope)
+	if ref.Kind == kindSecret {
+		d.addMadeKeys(cluster)
 	}
 	switch {
 	case d.definition == nil:
@@ -126,9 +123,9 @@ var secretMakers = []secretMaker{
 }
 
 // addMadeKeys adds the keys that a controller writes into the Secret.
-func (d *data) addMadeKeys(scope *gitops.Scope) {
+func (d *data) addMadeKeys(cluster gitops.Objects) {
 	for _, maker := range secretMakers {
-		made, found := maker.find(scope, d.ref)
+		made, found := maker.find(cluster, d.ref)
 		if !found {
 			continue
 		}
@@ -142,16 +139,16 @@ func (d *data) addMadeKeys(scope *gitops.Scope) {
 	}
 }
 
-func (m secretMaker) find(scope *gitops.Scope, secret object.Ref) (install.Field, bool) {
+func (m secretMaker) find(cluster gitops.Objects, secret object.Ref) (install.Field, bool) {
 	// The object nearly always has its Secret's name, which spares reading all the others.
-	namesake, found := scope.Find(object.NewRef(m.kind, secret.Namespace, secret.Name))
+	namesake, found := cluster.Find(object.NewRef(m.kind, secret.Namespace, secret.Name))
 	if found && m.secretName(namesake) == secret.Name {
 		return namesake, true
 	}
 	if m.namePath == nil {
 		return install.Field{}, false
 	}
-	for _, candidate := range scope.List(m.kind) {
+	for _, candidate := range cluster.List(m.kind) {
 		if namespaceOf(candidate) != secret.Namespace || !mentions(candidate.Object, secret.Name) {
 			continue
 		}

@@ -58,7 +58,7 @@ func (f *finisher) substitute(text []byte) []byte {
 	if f.variables == nil || !bytes.Contains(text, []byte("$")) {
 		return text
 	}
-	if slices.Contains(marksOf(text, "substitute"), "disabled") {
+	if skipsSubstitution(text) {
 		return text
 	}
 	replaced, outcome, err := f.variables.substitute(string(text))
@@ -101,7 +101,7 @@ func (f *finisher) report(scope *gitops.Scope, in *install.Install) {
 	if len(f.unset) > 0 {
 		reportUnset(scope, in, slices.Sorted(maps.Keys(f.unset)))
 	}
-	reported := map[*data]bool{}
+	reported := map[object.Ref]bool{}
 	for _, o := range in.Objects() {
 		names := variablesThatMatter(o)
 		if o.GroupKind() == kindHelmRelease && slices.Contains(names, encryptedVariable) {
@@ -110,8 +110,8 @@ func (f *finisher) report(scope *gitops.Scope, in *install.Install) {
 		}
 		for _, name := range names {
 			for _, source := range f.unknown[name] {
-				if !reported[source] {
-					reported[source] = true
+				if !reported[source.ref] {
+					reported[source.ref] = true
 					in.Gaps = append(in.Gaps, unknownVariablesGap(scope, source))
 				}
 			}

@@ -5,8 +5,11 @@ import (
 	"io/fs"
 	"path"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
+	"weak"
 
 	"nodefit.dev/nodefit/internal/input/tree"
 	"nodefit.dev/nodefit/internal/model/gap"
@@ -44,8 +47,8 @@ func (s *sources) generated(ref object.Ref) (tree.Tree, error) {
 		if namespaceOf(candidate) != ref.Namespace {
 			continue
 		}
-		spec, err := specOf[generatorSpec](candidate.Object)
-		if err != nil {
+		spec, err := decodeGenerator(candidate.Object)
+		if err != nil && mentions(candidate.Object, ref.Name) {
 			return nil, err
 		}
 		g := &generator{generatorSpec: spec, namespace: ref.Namespace, sources: s, byAlias: map[string]tree.Tree{}}
@@ -62,6 +65,23 @@ func (s *sources) generated(ref object.Ref) (tree.Tree, error) {
 		Message: "no ArtifactGenerator among the inputs makes " + ref.Long(),
 		Help:    "add its ArtifactGenerator to the inputs; if another controller makes it, add the files themselves",
 	}
+}
+
+// decodedGenerators has a decodedGenerator for each object, while that lives. One generator often makes the artifact
+// of every Kustomization, so decoding it for each would take quadratic time.
+var decodedGenerators sync.Map
+
+type decodedGenerator func() (generatorSpec, error)
+
+func decodeGenerator(o *object.Object) (generatorSpec, error) {
+	key := weak.Make(o)
+	// Until it is called, the function keeps the object alive. Then it holds only the result.
+	decode := decodedGenerator(sync.OnceValues(func() (generatorSpec, error) { return specOf[generatorSpec](o) }))
+	stored, existed := decodedGenerators.LoadOrStore(key, decode)
+	if !existed {
+		runtime.AddCleanup(o, func(key weak.Pointer[object.Object]) { decodedGenerators.Delete(key) }, key)
+	}
+	return stored.(decodedGenerator)()
 }
 
 // artifact returns nil if the generator makes none of that name.

@@ -32,9 +32,14 @@ func followFluxInstance(scope *gitops.Scope) {
 		scope.Fail(gap.Malformed, err, helpRefused)
 		return
 	}
-	scope.Fail(gap.NotFollowed,
-		errors.New("nodefit does not read the controllers that this FluxInstance installs"),
-		"build it: flux-operator build instance -f FILE | nodefit check -")
+	const unread = "nodefit does not read the controllers that this FluxInstance installs"
+	const help = "build it: flux-operator build instance -f FILE | nodefit check -"
+	// A chart that is read on its own must not pass for a cluster's entry point, since a HelmRelease may install it.
+	if in := scope.Owner.Install; in.Source.Kind == install.Chart && in.Owner == nil {
+		scope.Fail(gap.NotFollowed, errors.New(unread+", or the folder that it syncs"), help)
+		return
+	}
+	scope.Fail(gap.NotFollowed, errors.New(unread), help)
 	if spec.Sync == nil {
 		return
 	}

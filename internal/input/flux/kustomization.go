@@ -81,7 +81,7 @@ func build(scope *gitops.Scope, spec kustomizationSpec, files tree.Tree, dir str
 		in.Fail(gap.NotRendered, err, helpRefused)
 		return in
 	}
-	variables, err := loadVariables(scope, spec.PostBuild)
+	variables, err := loadVariables(scope, scope.Owner, spec.PostBuild)
 	if err != nil {
 		in.Fail(gap.NotRendered, err, helpRefused)
 		return in

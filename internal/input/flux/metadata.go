@@ -3,6 +3,7 @@ package flux
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/yaml"
@@ -83,6 +84,10 @@ func marksOf(text []byte, name string) []string {
 		}
 	}
 	return marks
+}
+
+func skipsSubstitution(text []byte) bool {
+	return slices.Contains(marksOf(text, "substitute"), "disabled")
 }
 
 // isExcluded is true of an object that kustomize-controller builds and does not apply.

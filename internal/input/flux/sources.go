@@ -45,7 +45,6 @@ type sourceSpec struct {
 	} `json:"ref"`
 	LayerSelector struct {
 		MediaType string `json:"mediaType"`
-		Operation string `json:"operation"`
 	} `json:"layerSelector"`
 	Ignore         string    `json:"ignore"`
 	SparseCheckout []string  `json:"sparseCheckout"`
@@ -198,6 +197,9 @@ func (s *sources) checkout(ref object.Ref, spec sourceSpec, wanted string) (tree
 		return nil, notAmongInputs(ref)
 	}
 	files, err := s.scope.Git(spec.gitRef(), wanted)
+	if err == nil && isOnAnotherBranch(ref, spec, files, wanted) {
+		files, err = fetched(s.scope.Helm.Cache.Git(spec.gitRef()))
+	}
 	switch {
 	case err == nil:
 		return files, nil
@@ -206,6 +208,23 @@ func (s *sources) checkout(ref object.Ref, spec sourceSpec, wanted string) (tree
 	}
 	// An unknown branch does not matter if the repository is this one.
 	return nil, cmp.Or(spec.checkAddress(ref), err)
+}
+
+// isOnAnotherBranch is true if this checkout lacks a path that another revision may have, such as a tenant's branch.
+func isOnAnotherBranch(ref object.Ref, spec sourceSpec, files tree.Tree, wanted string) bool {
+	if ref.Name == bootstrapSource || len(spec.Include) > 0 || files.File(".").Fetched {
+		return false
+	}
+	git := spec.gitRef()
+	revision := strings.TrimPrefix(cmp.Or(git.Commit, git.Name, git.Semver, git.Tag, git.Branch), "refs/heads/")
+	return revision != "main" && revision != "master" && !exists(files, wanted)
+}
+
+func fetched(item cache.Item, err error) (tree.Tree, error) {
+	if err != nil {
+		return nil, err
+	}
+	return tree.Fetched(item.Path, item.Address), nil
 }
 
 func (s *sources) include(artifact *composed, included include, namespace string) error {
@@ -236,11 +255,7 @@ func (s *sources) oci(ref object.Ref, spec sourceSpec, wanted string) (tree.Tree
 	if err := spec.checkAddress(ref); err != nil {
 		return nil, err
 	}
-	item, err := s.scope.Helm.Cache.Unpacked(spec.ociRef())
-	if err != nil {
-		return nil, err
-	}
-	return tree.Fetched(item.Path, item.Address), nil
+	return fetched(s.scope.Helm.Cache.Unpacked(spec.ociRef()))
 }
 
 func (s *sources) bucket(ref object.Ref, wanted string) (tree.Tree, error) {

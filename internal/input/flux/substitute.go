@@ -101,21 +101,12 @@ func (s *substitution) isKnown(node parse.Node) bool {
 
 // isUnset tells whether a variable with no known value certainly has none, and records it either way.
 func (s *substitution) isUnset(name string, hasDefault bool) bool {
-	source, isHidden := s.hidden[name]
-	switch {
-	case isHidden && source == nil:
-		s.unknown[name] = nil
-	case isHidden:
-		s.unknown[name] = []*data{source}
-	case len(s.opaque) > 0:
-		s.unknown[name] = s.opaque
-	case hasDefault:
-		return true
-	case len(s.absent) > 0:
-		s.unknown[name] = s.absent
-	default:
-		s.unset = append(s.unset, name)
-		return true
+	if sources, isUnknown := s.sourcesOf(name, hasDefault); isUnknown {
+		s.unknown[name] = sources
+		return false
 	}
-	return false
+	if !hasDefault {
+		s.unset = append(s.unset, name)
+	}
+	return true
 }

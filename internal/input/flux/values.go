@@ -14,6 +14,7 @@ import (
 	"nodefit.dev/nodefit/internal/input/decode"
 	"nodefit.dev/nodefit/internal/input/gitops"
 	"nodefit.dev/nodefit/internal/input/install"
+	"nodefit.dev/nodefit/internal/model/object"
 )
 
 type valuesReference struct {
@@ -56,7 +57,7 @@ func (r valuesReference) layers(scope *gitops.Scope) ([]install.Layer, error) {
 	if r.Kind != kindConfigMap && r.Kind != kindSecret {
 		return nil, fmt.Errorf("the kind is %q, and must be ConfigMap or Secret", r.Kind)
 	}
-	source := findData(scope, r.Kind, r.Name)
+	source := findData(scope, object.Ref{Kind: r.Kind, Namespace: namespaceOf(scope.Owner), Name: r.Name})
 	if r.Optional && source.definition == nil {
 		return nil, nil
 	}

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"nodefit.dev/nodefit/internal/input/gitops"
+	"nodefit.dev/nodefit/internal/input/install"
+	"nodefit.dev/nodefit/internal/model/object"
 	"nodefit.dev/nodefit/internal/text/placeholder"
 )
 
@@ -24,32 +26,35 @@ type postBuild struct {
 // variables are those of one Kustomization. Each is set, unset or unknown.
 type variables struct {
 	values map[string]string
-	// hidden are the variables whose value cannot be read, each with its source if it has one.
-	hidden map[string]*data
+	// hidden are the variables whose value cannot be read, each with the sources that may set it.
+	hidden map[string][]*data
 	// opaque are the sources whose keys are unknown. They may set any variable that no other source does.
 	opaque []*data
 	// absent are the optional sources that are not in Git. They count only for a variable that must come from them.
 	absent []*data
-	always bool
+	// fromAbove are the variables of a Kustomization among the inputs, whose parent is out of sight and may set them.
+	fromAbove []string
+	always    bool
 }
 
 var variableName = regexp.MustCompile(`^[_[:alpha:]][_[:alpha:][:digit:]]*$`)
 
 // loadVariables returns nil if nothing is substituted.
-func loadVariables(scope *gitops.Scope, spec *postBuild) (*variables, error) {
+func loadVariables(cluster gitops.Objects, owner install.Field, spec *postBuild) (*variables, error) {
 	if spec == nil {
 		return nil, nil
 	}
 	v := &variables{
 		values: map[string]string{},
-		hidden: map[string]*data{},
+		hidden: map[string][]*data{},
 		always: spec.SubstituteStrategy == "Always",
 	}
 	for _, ref := range spec.SubstituteFrom {
 		if ref.Kind != kindConfigMap && ref.Kind != kindSecret {
 			return nil, fmt.Errorf("substituteFrom names the kind %q, and takes only ConfigMap and Secret", ref.Kind)
 		}
-		v.addSource(findData(scope, ref.Kind, ref.Name), ref.Optional)
+		source := findData(cluster, object.Ref{Kind: ref.Kind, Namespace: namespaceOf(owner), Name: ref.Name})
+		v.addSource(source, ref.Optional)
 	}
 	for name, value := range spec.Substitute {
 		v.set(name, string(value))
@@ -62,7 +67,7 @@ func loadVariables(scope *gitops.Scope, spec *postBuild) (*variables, error) {
 			return nil, fmt.Errorf("%q is not a valid name for a variable of postBuild", name)
 		}
 	}
-	v.inherit(string(scope.Owner.Object.Origin.Text))
+	v.inherit(cluster, owner)
 	return v, nil
 }
 
@@ -78,7 +83,7 @@ func (v *variables) set(name, value string) {
 func (v *variables) addSource(source *data, optional bool) {
 	for name, e := range source.entries {
 		if e.unknown {
-			v.hidden[name] = source
+			v.hidden[name] = []*data{source}
 			delete(v.values, name)
 		} else {
 			v.set(name, e.text)
@@ -92,13 +97,44 @@ func (v *variables) addSource(source *data, optional bool) {
 	}
 }
 
-// inherit keeps unknown what the Kustomization's own parent could not replace in it, as in one of its patches.
-func (v *variables) inherit(ownerText string) {
-	for _, name := range variablesIn(ownerText) {
+// sourcesOf returns those that may set a variable which has no known value. It returns false if it is certainly unset.
+func (v *variables) sourcesOf(name string, hasDefault bool) ([]*data, bool) {
+	if sources, isHidden := v.hidden[name]; isHidden {
+		return sources, true
+	}
+	if len(v.opaque) > 0 {
+		return v.opaque, true
+	}
+	if hasDefault {
+		return nil, false
+	}
+	return v.absent, len(v.absent) > 0 || slices.Contains(v.fromAbove, name)
+}
+
+// inherit keeps unknown what the Kustomization's parent could not replace in it, as in one of its patches.
+func (v *variables) inherit(cluster gitops.Objects, owner install.Field) {
+	names := slices.DeleteFunc(variablesIn(string(owner.Object.Origin.Text)), func(name string) bool {
 		_, isSet := v.values[name]
-		_, isHidden := v.hidden[name]
-		if !isSet && !isHidden && len(v.opaque) == 0 {
-			v.hidden[name] = nil
+		return isSet
+	})
+	parent := owner.Install.Owner
+	if parent == nil {
+		v.fromAbove = names
+		return
+	}
+	if len(names) == 0 || parent.Object.GroupKind() != kindKustomization || skipsSubstitution(owner.Object.Origin.Text) {
+		return
+	}
+	// The parent was built, so neither of these fails.
+	spec, _ := specOf[kustomizationSpec](parent.Object)
+	inherited, _ := loadVariables(cluster, *parent, spec.PostBuild)
+	if inherited == nil {
+		return
+	}
+	for _, name := range names {
+		_, isSet := inherited.values[name]
+		if sources, isUnknown := inherited.sourcesOf(name, false); isUnknown && !isSet {
+			v.hidden[name] = sources
 		}
 	}
 }
