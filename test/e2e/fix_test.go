@@ -77,7 +77,10 @@ spec:
 func TestHelmRunsThePostRenderer(t *testing.T) {
 	cluster.Need(t, "helm")
 	chart := t.TempDir()
-	must(t, os.CopyFS(filepath.Join(chart, "templates"), os.DirFS(filepath.Join(cluster.Root(), "examples"))))
+	must(t, os.Mkdir(filepath.Join(chart, "templates"), 0o700))
+	for _, name := range []string{"build-agent.yaml", "queue.yaml"} {
+		must(t, os.WriteFile(filepath.Join(chart, "templates", name), []byte(load(t, cluster.Root(), "examples", name)), 0o600))
+	}
 	must(t, os.WriteFile(filepath.Join(chart, "Chart.yaml"), []byte("{apiVersion: v2, name: example, version: 1.0.0}"), 0o600))
 	helm := func(args ...string) outcome {
 		cmd := command("none", "helm", append([]string{"template", chart, "--post-renderer=nodefit", "--post-renderer-args=--platform=gke-cos"}, args...)...)

@@ -1,0 +1,3 @@
+replicas: 2
+a:
+  y: from-small
