@@ -8,6 +8,7 @@ import (
 	"nodefit.dev/nodefit/internal/input/helm"
 	"nodefit.dev/nodefit/internal/input/install"
 	"nodefit.dev/nodefit/internal/input/kustomize"
+	"nodefit.dev/nodefit/internal/input/parallel"
 	"nodefit.dev/nodefit/internal/model/gap"
 )
 
@@ -117,10 +118,11 @@ func claim(claimed map[string]bool, identities []string) {
 func (l *loading) loadRound(list []task) []task {
 	var failed []task
 	var plain []task
+	var charts []task
 	for _, t := range list {
 		switch t.Kind {
 		case install.Chart:
-			l.loadChart(t)
+			charts = append(charts, t)
 		case install.Kustomization:
 			in := l.loadKustomization(t)
 			if in.Content == nil {
@@ -131,6 +133,7 @@ func (l *loading) loadRound(list []task) []task {
 			plain = append(plain, t)
 		}
 	}
+	l.loadCharts(charts)
 	// Files come last, because a kustomization may have read some that it does not name itself.
 	l.loadFiles(plain)
 
@@ -146,12 +149,24 @@ func (l *loading) keep(t task, in *install.Install) {
 	l.tasks[in] = t
 }
 
-func (l *loading) loadChart(t task) {
-	in, isNew := l.install(t.candidate)
-	if isNew {
-		helm.Load(in, t.request.Helm, t.namedFolder, l.stdin())
+// loadCharts reads several at once, so that the downloads of their dependencies overlap.
+func (l *loading) loadCharts(list []task) {
+	const atOnce = 16
+	var unread []*install.Install
+	unreadTasks := map[*install.Install]task{}
+	for _, t := range list {
+		in, isNew := l.install(t.candidate)
+		l.keep(t, in)
+		if isNew {
+			unread = append(unread, in)
+			unreadTasks[in] = t
+		}
 	}
-	l.keep(t, in)
+	parallel.MapOn(atOnce, unread, func(in *install.Install) *install.Install {
+		t := unreadTasks[in]
+		helm.Load(in, t.request.Helm, t.namedFolder, l.stdin())
+		return in
+	})
 }
 
 func (l *loading) loadKustomization(t task) *install.Install {
