@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"slices"
 
+	"nodefit.dev/nodefit/internal/analysis/placement"
 	"nodefit.dev/nodefit/internal/input/install"
 	"nodefit.dev/nodefit/internal/model/field"
+	"nodefit.dev/nodefit/internal/model/fleet"
 	"nodefit.dev/nodefit/internal/model/object"
 	"nodefit.dev/nodefit/internal/model/workload"
 	"nodefit.dev/nodefit/internal/rules/rule"
@@ -23,11 +25,37 @@ func (f *Finding) markUncertain(source string) {
 	f.uncertain = true
 	f.Fix = nil
 	f.Severity = min(f.Severity, rule.Warning)
-	f.Notes = append(slices.Clip(f.Notes), "judged without the values of "+source+", which may change this")
+	f.Notes = append(slices.Clip(f.Notes), judgedWithout(source))
 }
 
-func (j *Judgement) uncertaintyOf(o *object.Object) install.Uncertainty {
-	if in := j.installs[o.Origin.Install]; in != nil {
+func judgedWithout(source string) string {
+	return "judged without the values of " + source + ", which may change this"
+}
+
+// allowFor turns a no into unknown, if there is a source of unknown values.
+func (g *NodeGroup) allowFor(source string) {
+	if source == "" {
+		return
+	}
+	g.Fits = placement.Unknown
+	g.Reasons = append(g.Reasons, judgedWithout(source))
+}
+
+// unknownInRefusal names the unknown values that might let a pod onto nodes which refuse it.
+func unknownInRefusal(pod *placement.Pod, class *fleet.Class, uncertainty install.Uncertainty) string {
+	decisive := wholeSpec
+	// No other value can make up for a nodeSelector that the nodes do not match.
+	if pod.Selects(class) == placement.No && pod.Spec.Affinity == nil {
+		decisive = pod.Field("nodeSelector")
+	}
+	return cmp.Or(
+		uncertainty.Overrides(pod.Owner, decisive),
+		uncertainty.Varies(pod.Owner, podFields(pod.Workload, nodePickingKeys...)...),
+	)
+}
+
+func uncertaintyOf(o *object.Object, installs map[string]*install.Install) install.Uncertainty {
+	if in := installs[o.Origin.Install]; in != nil {
 		return in.Uncertainty
 	}
 	return nil
@@ -35,7 +63,7 @@ func (j *Judgement) uncertaintyOf(o *object.Object) install.Uncertainty {
 
 // unknownBehind names the unknown values on which a finding may depend. It is empty for a finding that is sure.
 func (j *Judgement) unknownBehind(f rule.Finding) string {
-	if uncertainty := j.uncertaintyOf(f.Object); uncertainty != nil {
+	if uncertainty := uncertaintyOf(f.Object, j.installs); uncertainty != nil {
 		if source := unknownInObject(f, uncertainty); source != "" {
 			return source
 		}
@@ -110,7 +138,7 @@ func (j *Judgement) unknownInOthers(f rule.Finding) string {
 }
 
 func (j *Judgement) unknownInWorkload(w *workload.Workload, faulty *object.Object) string {
-	uncertainty := j.uncertaintyOf(w.Owner)
+	uncertainty := uncertaintyOf(w.Owner, j.installs)
 	if uncertainty == nil {
 		return ""
 	}

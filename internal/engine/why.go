@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"nodefit.dev/nodefit/internal/analysis/placement"
+	"nodefit.dev/nodefit/internal/input/install"
 	"nodefit.dev/nodefit/internal/model/fleet"
 	"nodefit.dev/nodefit/internal/model/object"
 	"nodefit.dev/nodefit/internal/rules/rule"
@@ -68,6 +69,7 @@ func Why(environments []*Environment, only string) (*Explanation, error) {
 		models, renderGaps := env.models()
 		explanation.Environments = append(explanation.Environments, env.Name)
 		collector.add(env, slices.Concat(env.gaps(models[0]), renderGaps))
+		installs := Installs(env)
 		elsewhere := podsByName(models[1:])
 		for _, pod := range models[0].Pods {
 			known = append(known, pod.Top.String())
@@ -75,7 +77,7 @@ func Why(environments []*Environment, only string) (*Explanation, error) {
 				continue
 			}
 			name := nameOf(pod)
-			groups := groupNodes(append([]*placement.Pod{pod}, elsewhere[name]...))
+			groups := groupNodes(append([]*placement.Pod{pod}, elsewhere[name]...), uncertaintyOf(pod.Owner, installs))
 			i := slices.IndexFunc(answers[name], func(fit *Fit) bool { return reflect.DeepEqual(fit.Groups, groups) })
 			if i >= 0 {
 				answers[name][i].Environments = lists.Distinct(append(answers[name][i].Environments, env.Name))
@@ -118,12 +120,15 @@ func isNamed(ref object.Ref, kindAndName string) bool {
 }
 
 // groupNodes judges one pod template, as each platform admits it, on all of that platform's nodes.
-func groupNodes(pods []*placement.Pod) []*NodeGroup {
+func groupNodes(pods []*placement.Pod, uncertainty install.Uncertainty) []*NodeGroup {
 	groups := []*NodeGroup{}
 	byReasons := map[string]*NodeGroup{}
 	for _, pod := range pods {
 		for _, class := range pod.Cluster.Classes {
 			answer := answerOn(pod, class)
+			if answer.Fits == placement.No && uncertainty != nil {
+				answer.allowFor(unknownInRefusal(pod, class, uncertainty))
+			}
 			key := strings.Join(answer.Reasons, "\n")
 			if byReasons[key] == nil {
 				byReasons[key] = answer

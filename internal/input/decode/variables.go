@@ -165,6 +165,12 @@ func holdsText(t reflect.Type) bool {
 	return t.Kind() == reflect.String || t == reflect.TypeFor[intstr.IntOrString]()
 }
 
+// IsJudged reports whether the value of an object's field can change a verdict.
+func IsJudged(o *object.Object, path field.Path) bool {
+	kind, _ := object.LookUpKind(o.Group, o.Kind)
+	return isJudged(kind, path)
+}
+
 // isJudged reports whether the value of a field can change a verdict.
 func isJudged(kind object.Kind, path field.Path) bool {
 	if shellKeys.HasAny(path...) {

@@ -15,6 +15,9 @@ import (
 // maxGuesses bounds the renderings spent on one field.
 const maxGuesses = 16
 
+// maxTracedLeaves is the most scalars that a list or mapping may have, for it to be traced to a value.
+const maxTracedLeaves = 12
+
 // The weights order guesses. Each outweighs those below it, which only break ties.
 const (
 	perScorePoint   = 100

@@ -48,7 +48,7 @@ func newMemo[T any](budget int, sizeOf func(T) int) *memo[T] {
 	return &memo[T]{budget: budget, sizeOf: sizeOf, results: map[memoKey]*list.Element{}}
 }
 
-// get computes a result unless it is known. Callers with the same key wait for the first. Errors are not kept.
+// get computes a result unless it is known. Callers with the same key wait for the first.
 func (m *memo[T]) get(key memoKey, compute func() (T, error)) (T, error) {
 	element, isNew := m.lookUp(key, compute)
 	result := element.Value.(*memoResult[T])
@@ -62,17 +62,16 @@ func (m *memo[T]) get(key memoKey, compute func() (T, error)) (T, error) {
 	if m.results[key] != element {
 		return value, err
 	}
-	if err != nil {
-		m.drop(element)
-		return value, err
+	const overhead = 1 << 10
+	result.size = overhead
+	if err == nil {
+		result.size += m.sizeOf(value)
 	}
-	const overhead = 256
-	result.size = overhead + m.sizeOf(value)
 	m.size += result.size
 	for m.size > m.budget {
 		m.drop(m.recent.Back())
 	}
-	return value, nil
+	return value, err
 }
 
 func (m *memo[T]) lookUp(key memoKey, compute func() (T, error)) (element *list.Element, isNew bool) {

@@ -87,18 +87,18 @@ func (t *tracer) setterOf(key field.Path) (rankedLayer, bool) {
 
 // homesOf returns the layers in which a new value for the key would take effect, the most fitting first:
 // where it is set, the strongest layer that the user has written, a wrapper's values.yaml, and the strongest of all.
+// A subchart's own values are left alone, since they are mostly a copy.
 func (t *tracer) homesOf(key field.Path) []rankedLayer {
 	var setter, written, absent, wrapper []rankedLayer
 	for _, layer := range t.layers() {
 		isSetter := layer.decides(key)
 		switch {
-		case !layer.isEditable():
+		case !layer.isEditable() || len(layer.Under) > 0:
 		case isSetter:
 			setter = append(setter, layer)
 		case layer.Key != "":
-		case layer.rank == belowUser && len(layer.Under) == 0:
-			wrapper = append(wrapper, layer)
 		case layer.rank == belowUser:
+			wrapper = append(wrapper, layer)
 		case layer.isAbsent():
 			absent = append(absent, layer)
 		default:
@@ -108,13 +108,24 @@ func (t *tracer) homesOf(key field.Path) []rankedLayer {
 			break
 		}
 	}
-	if !t.isDownloaded(key) {
+	if !t.isOfSubchart(key) {
 		wrapper = nil
 	}
 	return slices.Concat(setter, first(written), first(wrapper), first(absent))
 }
 
 func first(layers []rankedLayer) []rankedLayer { return layers[:min(len(layers), 1)] }
+
+func (t *tracer) isOfSubchart(key field.Path) bool {
+	for _, keys := range t.current.under {
+		for _, under := range keys {
+			if len(under) > 0 && slices.Contains([]string{under[0], "global"}, key[0]) {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 // isDownloaded reports whether a key belongs to a chart that is not among the user's files.
 func (t *tracer) isDownloaded(key field.Path) bool {

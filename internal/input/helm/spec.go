@@ -138,27 +138,13 @@ func (c *chart) readDefaults(written string) (install.Layer, error) {
 func (c *chart) renderSpec() {
 	in := c.install
 	c.unknown = c.findUnknown()
-	rendered, err := c.render(variation{})
-	mayBeSound := err != nil && c.unknown.mayExplain(err)
-	if mayBeSound {
-		rendered = c.renderWithStandIns()
-	}
-	switch {
-	case errors.Is(err, errKubeVersion):
-		c.fail(gap.NotRendered, err, helpKubeVersion)
-	case mayBeSound && rendered == nil:
-		c.fail(gap.UnknownValue, fmt.Errorf("the chart does not render without %s: %w", c.unknown.names(), err), helpUnknown)
-	case mayBeSound && len(c.unknown.sources) == 0:
-		c.fail(gap.UnknownValue, fmt.Errorf("the chart renders only with stand-ins for %s: %w", c.unknown.names(), err), helpUnknown)
-	case err != nil && !mayBeSound:
-		c.fail(gap.NotRendered, err, "correct the release's values, or its chart")
-	}
+	rendered := c.renderOrFail()
 	if rendered == nil {
 		return
 	}
 	for _, g := range rendered.gaps {
 		if c.unknown.mayExplain(g.Err()) {
-			c.fail(gap.UnknownValue, fmt.Errorf("an object is not valid without %s: %w", c.unknown.names(), g.Err()), helpUnknown)
+			c.failUnknown("an object is not valid without", g.Err())
 		} else {
 			c.fail(g.Kind, g.Err(), g.Help)
 		}
@@ -168,6 +154,33 @@ func (c *chart) renderSpec() {
 	if !c.unknown.isEmpty() {
 		in.Uncertainty = &uncertainty{release: release}
 	}
+}
+
+func (c *chart) renderOrFail() *rendering {
+	rendered, err := c.render(variation{})
+	if err == nil {
+		return rendered
+	}
+	if errors.Is(err, errKubeVersion) {
+		c.fail(gap.NotRendered, err, helpKubeVersion)
+		return nil
+	}
+	if !c.unknown.mayExplain(err) {
+		c.fail(gap.NotRendered, err, "correct the release's values, or its chart")
+		return nil
+	}
+	rendered = c.renderWithStandIns()
+	if rendered == nil {
+		c.failUnknown("the chart does not render without", err)
+	} else if len(c.unknown.sources) == 0 {
+		// One unknown key seldom explains a failure, so the user should see it.
+		c.failUnknown("the chart renders only with stand-ins for", err)
+	}
+	return rendered
+}
+
+func (c *chart) failUnknown(what string, cause error) {
+	c.fail(gap.UnknownValue, fmt.Errorf("%s %s: %w", what, c.unknown.names(), cause), helpUnknown)
 }
 
 // fail leaves out the values of Secrets, which a chart's own messages may quote.

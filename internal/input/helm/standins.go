@@ -31,7 +31,8 @@ type templateFailure struct {
 	error
 	// position tells one failure from the next.
 	position string
-	isSyntax bool
+	// isFinal means that no values would help: a template does not parse, or passes a limit.
+	isFinal bool
 	// lines are the text of the template's line, and of those that it includes.
 	lines string
 	// unset are the keys that those lines name and that have no value.
@@ -44,7 +45,7 @@ var templatePosition = regexp.MustCompile(`([^\s:()"]+/templates/[^\s:()"]+):(\d
 
 func (c *chart) templateFailure(err error, result *output) error {
 	const maxLevels = 8
-	failure := &templateFailure{error: c.renderError(err, result), isSyntax: strings.HasPrefix(err.Error(), "parse error")}
+	failure := &templateFailure{error: c.renderError(err, result)}
 	var under field.Path
 	for level, match := range templatePosition.FindAllStringSubmatch(err.Error(), maxLevels) {
 		file, own := c.template(result.shownTemplate(match[1]), result)
@@ -58,6 +59,7 @@ func (c *chart) templateFailure(err error, result *output) error {
 			failure.lines += lines[number-1] + "\n"
 		}
 	}
+	failure.isFinal = failure.position == "" || strings.HasPrefix(err.Error(), "parse error")
 	for _, match := range valuesReference.FindAllStringSubmatch(failure.lines, -1) {
 		key := under.To(field.ParsePath(match[1])...)
 		if value, _ := field.Get(result.values, key); value == nil || value == "" {
@@ -75,7 +77,7 @@ func (c *chart) renderWithStandIns() *rendering {
 	rendered, err := c.render(variation{})
 	for err != nil {
 		failure, inTemplate := errors.AsType[*templateFailure](err)
-		if !inTemplate || search.passed[failure.position] {
+		if !inTemplate || failure.isFinal || search.passed[failure.position] {
 			return nil
 		}
 		search.passed[failure.position] = true

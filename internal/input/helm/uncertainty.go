@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"nodefit.dev/nodefit/internal/input/decode"
 	"nodefit.dev/nodefit/internal/model/field"
 	"nodefit.dev/nodefit/internal/model/gap"
 	"nodefit.dev/nodefit/internal/model/object"
@@ -15,8 +16,6 @@ import (
 )
 
 const (
-	// maxTracedLeaves bounds the scalars of a field that are each traced to a value.
-	maxTracedLeaves = 12
 	// maxVariedAlone is the most unknown values that are varied one by one, and not only all at once.
 	maxVariedAlone = 6
 	// maxComparedTexts bounds the texts that are tried because a template compares a value with them.
@@ -118,17 +117,30 @@ func (u *uncertainty) Varies(o *object.Object, paths ...field.Path) string {
 		if !differs {
 			continue
 		}
-		if other == nil || slices.ContainsFunc(paths, func(path field.Path) bool { return differAt(own, other, path) }) {
+		if other == nil || differ(own, other, paths) {
 			return v.source
 		}
 	}
 	return ""
 }
 
-func differAt(a, b *object.Object, path field.Path) bool {
-	inA, _ := fieldOf(a, path)
-	inB, _ := fieldOf(b, path)
-	return !reflect.DeepEqual(inA, inB)
+// differ compares two versions of an object in the given fields, and in all that the rules read.
+// A field that shows the variable itself counts only if it is given, as in any other manifest.
+func differ(usual, other *object.Object, paths []field.Path) bool {
+	before, _ := fieldOf(usual, nil)
+	after, _ := fieldOf(other, nil)
+	paths = slices.Clone(paths)
+	for _, leaf := range slices.Concat(leavesOf(before), leavesOf(after)) {
+		showsVariable := func(variable object.Variable) bool { return leaf.HasPrefix(variable.Field) }
+		if decode.IsJudged(usual, leaf) && !slices.ContainsFunc(usual.Unresolved, showsVariable) {
+			paths = append(paths, leaf)
+		}
+	}
+	return slices.ContainsFunc(paths, func(path field.Path) bool {
+		a, _ := field.Get(before, path)
+		b, _ := field.Get(after, path)
+		return !reflect.DeepEqual(a, b)
+	})
 }
 
 func (u *uncertainty) renderVariants() []variant {

@@ -92,11 +92,11 @@ func (u unknownValues) names() string {
 
 // mayExplain reports whether the real values might spare the chart an error.
 func (u unknownValues) mayExplain(err error) bool {
-	if u.isEmpty() || errors.Is(err, errKubeVersion) || errors.Is(err, errNotLoaded) {
+	if u.isEmpty() || errors.Is(err, errNotLoaded) {
 		return false
 	}
 	failure, inTemplate := errors.AsType[*templateFailure](err)
-	return !inTemplate || !failure.isSyntax
+	return !inTemplate || !failure.isFinal
 }
 
 // within names the unknown value that a change would replace.

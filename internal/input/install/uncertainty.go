@@ -12,5 +12,6 @@ type Uncertainty interface {
 	Overrides(o *object.Object, path field.Path) string
 
 	// Varies names a single unknown value with which a field, or the object itself, comes out differently.
+	// So does one that a template turns into any other field which the rules read, as a switch or a number.
 	Varies(o *object.Object, paths ...field.Path) string
 }
