@@ -18,6 +18,7 @@ import (
 	"nodefit.dev/nodefit/internal/input/kustomize"
 	"nodefit.dev/nodefit/internal/model/gap"
 	"nodefit.dev/nodefit/internal/model/object"
+	"nodefit.dev/nodefit/internal/text/redact"
 )
 
 // candidate is a source that may become an install.
@@ -100,16 +101,30 @@ func (w *walker) addInput(path string) {
 	switch {
 	case path == "-":
 		w.add(install.File, decode.Stdin, false)
-	case helm.IsAddress(path):
-		w.add(install.Chart, path, false)
 	case strings.Contains(path, "://"):
-		err := &object.Error{File: path, Cause: "nodefit reads local files, and charts at oci:// addresses"}
-		w.gaps = append(w.gaps, gap.FromError(gap.Unreadable, path, err, "download it first, or pipe it to: nodefit check -"))
+		w.addAddress(path)
 	case files.IsGlob(path):
 		w.addMatches(path)
 	default:
 		w.addNamed(filepath.Clean(path))
 	}
+}
+
+// addAddress takes no login in the address, since reports name an install by its path.
+func (w *walker) addAddress(address string) {
+	refusal := gap.Gap{Kind: gap.Unreadable, File: redact.Address(address)}
+	switch {
+	case !helm.IsAddress(address):
+		refusal.Message = "nodefit reads local files, and charts at oci:// addresses"
+		refusal.Help = "download it first, or pipe it to: nodefit check -"
+	case refusal.File != address:
+		refusal.Message = "the address of an input must have no user, password or query"
+		refusal.Help = "log in with helm registry login or docker login"
+	default:
+		w.add(install.Chart, address, false)
+		return
+	}
+	w.gaps = append(w.gaps, refusal)
 }
 
 func (w *walker) addMatches(pattern string) {

@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"cmp"
 	"net/url"
 	"strings"
 
@@ -30,20 +31,9 @@ func parseHTTP(text string) (*url.URL, error) {
 	return u, nil
 }
 
-// badAddress is the error of an address that may not even parse, so that any @ may end a password.
+// badAddress is the error of an address that may not even parse.
 func badAddress(text string, err error) error {
-	shown, _, _ := strings.Cut(text, "?")
-	if at := strings.LastIndex(text, "@"); at >= 0 && !strings.HasPrefix(text[at:], "@sha256:") {
-		scheme, _, hasScheme := strings.Cut(text[:at], "://")
-		shown = text[at+1:]
-		if hasScheme {
-			shown = scheme + "://" + shown
-		}
-	}
-	if shown == "" {
-		shown = "an empty address"
-	}
-	return notFetched(redact.URL(shown), err)
+	return notFetched(cmp.Or(redact.Address(text), "an empty address"), err)
 }
 
 // show returns a URL without its user, password and query.
