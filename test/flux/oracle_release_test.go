@@ -72,7 +72,8 @@ func (c *charts) pull(t *testing.T, fromRegistry bool, version string) pulledCha
 		return known
 	}
 	dir := filepath.Join(c.home, fmt.Sprint("pulled", len(c.pulled)))
-	said, err := c.helm(append([]string{"pull", "--untar", "--untardir", dir, "--version", version}, args...)...).CombinedOutput()
+	args = append([]string{"pull", "--untar", "--untardir", dir, "--version", version}, args...)
+	said, err := c.helm(args...).CombinedOutput()
 	if err != nil {
 		t.Fatalf("helm pull: %v\n%s", err, said)
 	}
@@ -199,7 +200,8 @@ func (o *oracle) postRender(objects []*unstructured.Unstructured, spec releaseSp
 		for i, u := range objects {
 			o.repo.write(dir, fmt.Sprint(i, ".yaml"), u.Object)
 		}
-		_, err := fluxkustomize.NewGenerator(dir, unstructured.Unstructured{Object: fields{"spec": pass.Kustomize}}).WriteFile(dir)
+		ks := unstructured.Unstructured{Object: fields{"spec": pass.Kustomize}}
+		_, err := fluxkustomize.NewGenerator(dir, ks).WriteFile(dir)
 		must(o.t, err)
 		built, err := fluxkustomize.SecureBuild(dir, dir, false)
 		must(o.t, err)

@@ -2,10 +2,13 @@ package flux
 
 import (
 	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
 	"nodefit.dev/nodefit/internal/input/tree"
+	"nodefit.dev/nodefit/test/remote"
 )
 
 func treeOf(files map[string]string) tree.Tree {
@@ -44,7 +47,10 @@ func TestCopiesFollowTheRulesOfSourceWatcher(t *testing.T) {
 		{copySpec{From: "apps/*.yaml", To: "@artifact/x/"}, []string{"x/apps/a.yaml"}},
 		{copySpec{From: "top.yaml", To: "@artifact/x/"}, []string{"x/top.yaml"}},
 		{copySpec{From: "top.yaml", To: "@artifact/x/y.yaml"}, []string{"x/y.yaml"}},
-		{copySpec{From: "**", To: "@artifact/", Exclude: []string{"*.md", "apps/a.*"}}, []string{"apps/web/b.yaml", "top.yaml"}},
+		{
+			copySpec{From: "**", To: "@artifact/", Exclude: []string{"*.md", "apps/a.*"}},
+			[]string{"apps/web/b.yaml", "top.yaml"},
+		},
 		{copySpec{From: "apps/**", To: "@artifact/", Exclude: []string{"web/**"}}, []string{"a.yaml"}},
 	} {
 		artifact := &composed{root: source}
@@ -54,6 +60,29 @@ func TestCopiesFollowTheRulesOfSourceWatcher(t *testing.T) {
 		if got := filesIn(t, artifact); !slices.Equal(got, c.want) {
 			t.Errorf("%+v: got %q, want %q", c.step, got, c.want)
 		}
+	}
+}
+
+func TestExtractUnpacksEveryTarballThatMatches(t *testing.T) {
+	chart := t.TempDir()
+	if err := os.WriteFile(filepath.Join(chart, "Chart.yaml"), nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	packed, err := remote.Pack(chart, "web")
+	if err != nil {
+		t.Fatal(err)
+	}
+	source := treeOf(map[string]string{"a/b/web.tgz": string(packed), "a/notes.txt": "", "corrupt.tgz": "text"})
+	artifact := &composed{root: source}
+	step := copySpec{To: "@artifact/charts/", Strategy: strategyExtract}
+	if err := step.apply(artifact, source, "a/**"); err != nil {
+		t.Fatal(err)
+	}
+	if got := filesIn(t, artifact); !slices.Equal(got, []string{"charts/web/Chart.yaml"}) {
+		t.Errorf("got %q", got)
+	}
+	if err := step.apply(artifact, source, "corrupt.tgz"); err == nil {
+		t.Error("a corrupt tarball gave no error")
 	}
 }
 

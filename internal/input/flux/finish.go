@@ -63,7 +63,7 @@ func (f *finisher) substitute(text []byte) []byte {
 	}
 	replaced, outcome, err := f.variables.substitute(string(text))
 	if err != nil {
-		f.refuse(text, "it has a ${...} that is not valid; $${ stands for a plain ${")
+		f.refuse(text, err.Error())
 		return text
 	}
 	// The parser's own message could quote a Secret's value.
@@ -160,8 +160,8 @@ func reportUnset(scope *gitops.Scope, in *install.Install, names []string) {
 	strict, known := refusesUnsetVariables(scope)
 	switch {
 	case !known:
-		err := errors.New(subject + ": kustomize-controller 1.9 and later refuse that; older ones put in nothing, as nodefit did")
-		in.Fail(gap.UnresolvedVariable, err, help)
+		const outcome = ": kustomize-controller 1.9 and later refuse that; older ones put in nothing, as nodefit did"
+		in.Fail(gap.UnresolvedVariable, errors.New(subject+outcome), help)
 	case strict:
 		in.Fail(gap.NotRendered, errors.New(subject+", which this cluster's kustomize-controller refuses"), help)
 	}

@@ -1,11 +1,20 @@
 package flux
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/fluxcd/pkg/envsubst"
 	"github.com/fluxcd/pkg/envsubst/parse"
+)
+
+// maxGrowth is how much variables may add to an object. The API server takes no request of more than 3 MiB.
+const maxGrowth = 4 << 20
+
+var (
+	errBadExpression = errors.New("it has a ${...} that is not valid; $${ stands for a plain ${")
+	errTooLarge      = errors.New("its variables make it larger than the API server allows")
 )
 
 // substitution replaces the variables in one text, and records those that it could not.
@@ -20,6 +29,7 @@ type substitution struct {
 // substitute is Flux's envsubst, but that an expression which depends on an unknown variable stays.
 func (v *variables) substitute(text string) (string, *substitution, error) {
 	s := &substitution{variables: v, unknown: map[string][]*data{}}
+	limit := len(text) + maxGrowth
 	var out strings.Builder
 	for {
 		before, after, found := strings.Cut(text, "$")
@@ -35,6 +45,9 @@ func (v *variables) substitute(text string) (string, *substitution, error) {
 		expression, parsed, err := cutExpression(text[len(before):])
 		if err != nil {
 			return "", nil, err
+		}
+		if out.Len()+s.sizeBound(parsed.Root) > limit {
+			return "", nil, errTooLarge
 		}
 		value, err := s.evaluate(expression, parsed.Root)
 		if err != nil {
@@ -61,7 +74,27 @@ func cutExpression(text string) (string, *parse.Tree, error) {
 			return text[:end], parsed, nil
 		}
 	}
-	return "", nil, parse.ErrBadSubstitution
+	return "", nil, errBadExpression
+}
+
+// sizeBound is at least the length of an expression's value, or else more than maxGrowth.
+func (v *variables) sizeBound(node parse.Node) int {
+	if text, isText := node.(*parse.TextNode); isText {
+		return len(text.Value)
+	}
+	function, isFunction := node.(*parse.FuncNode)
+	if !isFunction {
+		return 0
+	}
+	size := len(v.values[function.Param])
+	copies := 1
+	if function.Name == "//" {
+		copies = size + 1
+	}
+	for _, argument := range function.Args {
+		size += copies * v.sizeBound(argument)
+	}
+	return min(size, 2*maxGrowth)
 }
 
 func (s *substitution) evaluate(expression string, root parse.Node) (string, error) {

@@ -1,6 +1,7 @@
 package flux
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -33,6 +34,15 @@ func TestWithEveryVariableKnownTheResultIsFluxs(t *testing.T) {
 			t.Fatalf("%q: got %q, and Flux %q", text, got, want)
 		}
 	})
+}
+
+func TestVariablesCannotBlowAnObjectUp(t *testing.T) {
+	v := &variables{values: map[string]string{"A": strings.Repeat("a", 1<<20)}}
+	for _, text := range []string{"${A//a/${A}}", strings.Repeat("${A}", 1000)} {
+		if _, _, err := v.substitute(text); !errors.Is(err, errTooLarge) {
+			t.Errorf("%.20q: got the error %v", text, err)
+		}
+	}
 }
 
 func TestOnlyWhatDependsOnAnUnknownVariableStays(t *testing.T) {

@@ -1,8 +1,10 @@
 package flux
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -30,6 +32,9 @@ const noValues = "{}"
 
 // layers returns a release's values. The last layer is always of spec.values, where a fix adds what is new.
 func (s releaseSpec) layers(scope *gitops.Scope) ([]install.Layer, error) {
+	if bytes.HasPrefix(s.Values, []byte(`"`)) {
+		return nil, cmp.Or(checkKnown("spec.values", string(s.Values)), errors.New("spec.values is text, and not a mapping"))
+	}
 	var referenced []install.Layer
 	for _, ref := range s.ValuesFrom {
 		more, err := ref.layers(scope)

@@ -71,8 +71,9 @@ func loadVariables(cluster gitops.Objects, owner install.Field, spec *postBuild)
 	return v, nil
 }
 
+// isEmpty means that Flux leaves every expression as it is written, even one with a default.
 func (v *variables) isEmpty() bool {
-	return !v.always && len(v.values)+len(v.hidden)+len(v.opaque)+len(v.absent) == 0
+	return !v.always && len(v.values)+len(v.hidden)+len(v.opaque) == 0
 }
 
 func (v *variables) set(name, value string) {
