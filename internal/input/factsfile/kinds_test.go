@@ -38,7 +38,7 @@ func TestABadKindNamesItsFieldAndTheCause(t *testing.T) {
 		"{name: A.example.com}":                                "needs pods",
 		"{name: A.example.com, resource: ../a, pods: []}":      "resource: must be the plural",
 		"{actsAs: Pod}":                                        "actsAs: must be one of Deployment",
-		"{tempalte: a}":                                        `did you mean "template"?`,
+		"{templates: a}":                                       `did you mean "template"?`,
 		"{template: 'a[].b'}":                                  "only at may have []",
 		"{when: {a: [true]}}":                                  "put it in quotes",
 		"{fields: [{path: a}]}":                                "fields[0].as: must be a path",
