@@ -22,11 +22,17 @@ type candidate struct {
 	ways []install.Rewrite
 }
 
-// isNamed reports whether a fix edits an install that an object names.
+// isNamed reports whether a fix edits an install that an object names, or a chart that a kustomization does.
 func (f *fixer) isNamed(finding *engine.Finding) bool {
 	return slices.ContainsFunc(finding.Fix.Edits, func(edit object.Edit) bool {
 		in := f.installs[edit.Object.Origin.Install]
-		return in != nil && in.Owner != nil
+		if in == nil {
+			return false
+		}
+		if mixed, ok := in.Content.(install.Mixed); ok && mixed.NeedsRewrite(edit.Object) {
+			return true
+		}
+		return in.Owner != nil
 	})
 }
 

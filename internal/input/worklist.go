@@ -69,7 +69,10 @@ func (l *loading) withoutBases(candidates []candidate) []task {
 	var list []task
 	for position, c := range candidates {
 		t := task{candidate: c, position: position}
+		isInflated := c.Kind == install.Chart && c.found && l.claimed[c.identity]
 		switch {
+		case isInflated && !c.request.Declared:
+			// It is judged with the values of the kustomization that has it under helmCharts.
 		case c.Kind != install.Kustomization || c.request.Declared:
 			list = append(list, t)
 		case l.graph.References(c.Path).IsComponent && !l.claimed[c.identity]:
@@ -116,6 +119,7 @@ func claim(claimed map[string]bool, identities []string) {
 
 // loadRound returns the tasks that this round's installs have named.
 func (l *loading) loadRound(list []task) []task {
+	l.buildKustomizations(list)
 	var failed []task
 	var plain []task
 	var charts []task
@@ -169,11 +173,28 @@ func (l *loading) loadCharts(list []task) {
 	})
 }
 
-func (l *loading) loadKustomization(t task) *install.Install {
-	in, isNew := l.install(t.candidate)
-	if isNew {
-		kustomize.Load(in, kustomize.Options{AllowRemote: t.request.AllowRemote, Helm: t.request.Helm})
+// buildKustomizations reads several at once, so that their downloads overlap. Kustomize itself builds one at a time.
+func (l *loading) buildKustomizations(list []task) {
+	const atOnce = 8
+	var unread []*install.Install
+	options := map[*install.Install]kustomize.Options{}
+	for _, t := range list {
+		if t.Kind != install.Kustomization {
+			continue
+		}
+		if in, isNew := l.install(t.candidate); isNew {
+			unread = append(unread, in)
+			options[in] = kustomize.Options{AllowRemote: t.request.AllowRemote, Helm: t.request.Helm}
+		}
 	}
+	parallel.MapOn(atOnce, unread, func(in *install.Install) *install.Install {
+		kustomize.Load(in, options[in])
+		return in
+	})
+}
+
+func (l *loading) loadKustomization(t task) *install.Install {
+	in, _ := l.install(t.candidate)
 	claim(l.claimed, in.Reads)
 	l.listed[part{position: t.position, identity: t.identity}] = true
 	if t.parent == nil {

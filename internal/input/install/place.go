@@ -24,6 +24,13 @@ type Tracer interface {
 	Rewrites(edits []object.Edit) ([]Rewrite, error)
 }
 
+// Mixed is content of the user's own inputs that Apply can change only in part, as a kustomization with helmCharts is.
+type Mixed interface {
+	Tracer
+	// NeedsRewrite reports whether an object is changed through Rewrites.
+	NeedsRewrite(o *object.Object) bool
+}
+
 // Place is a field in one of the user's files. It is never in the cache.
 type Place struct {
 	// Doc is a YAML document of the file, or one that a block scalar of it holds.

@@ -99,3 +99,9 @@ func (k *Kustomization) patchedText() ([]byte, error) {
 	}
 	return text, nil
 }
+
+// NeedsRewrite implements install.Mixed. A chart's object is changed through its values.
+func (k *Kustomization) NeedsRewrite(o *object.Object) bool {
+	b := k.builtOf(o)
+	return b != nil && b.input != nil
+}

@@ -83,10 +83,9 @@ func (p *plan) kustomize(inputs []input) ([]*built, error) {
 	if err != nil {
 		return nil, err
 	}
-	view := &fileSystem{FileSystem: filesys.MakeFsInMemory(), plan: p, rendered: rendered, served: map[string]int{}}
-	resources, err := p.run(view)
+	resources, err := p.runUntilBuilt(rendered)
 	if err != nil {
-		return nil, cmp.Or(view.firstRefusal(), p.explain(err))
+		return nil, err
 	}
 	var all []*built
 	for _, r := range resources.Resources() {
@@ -97,6 +96,26 @@ func (p *plan) kustomize(inputs []input) ([]*built, error) {
 		all = append(all, b)
 	}
 	return all, nil
+}
+
+// runUntilBuilt ends, since each further run is without one more step.
+func (p *plan) runUntilBuilt(rendered map[string][]byte) (resmap.ResMap, error) {
+	for {
+		view := &fileSystem{FileSystem: filesys.MakeFsInMemory(), plan: p, rendered: rendered, served: map[string]int{}}
+		resources, err := p.run(view)
+		if err == nil {
+			return resources, nil
+		}
+		if refusal := view.firstRefusal(); refusal != nil {
+			return nil, refusal
+		}
+		if !p.isLenient() {
+			return nil, p.explain(err)
+		}
+		if dropped := p.dropUnmatched(err); !dropped {
+			return nil, p.explain(err)
+		}
+	}
 }
 
 func (p *plan) run(view *fileSystem) (resmap.ResMap, error) {
@@ -128,6 +147,10 @@ func (p *plan) builtOf(r *resource.Resource, inputs []input) (*built, error) {
 	b := &built{file: cmp.Or(p.top.file.Path, p.install.Source.Path)}
 	b.ref = object.Ref{Group: r.GetGvk().Group, Kind: r.GetKind(), Namespace: r.GetNamespace(), Name: r.GetName()}
 	from, _ := r.GetOrigin() // a patch may have spoilt it
+	// Kustomize takes a transformer that has removed the origin for the object's maker.
+	if from != nil && strings.HasSuffix(from.ConfiguredBy.Kind, "Transformer") {
+		from = nil
+	}
 	if from != nil && from.Repo == "" {
 		b.sources = p.sources[filepath.Clean(cmp.Or(from.Path, from.ConfiguredIn))]
 	}

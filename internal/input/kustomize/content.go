@@ -46,6 +46,9 @@ func load(p *plan, err error) *content {
 	}
 	p.install.Gaps = append(p.install.Gaps, c.gaps...)
 	p.install.Content = c
+	if p.hasUnknownValues() {
+		p.install.Uncertainty = uncertainty{content: c}
+	}
 	return c
 }
 

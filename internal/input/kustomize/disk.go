@@ -2,6 +2,7 @@ package kustomize
 
 import (
 	"crypto/rand"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -181,7 +182,27 @@ func (d *disk) bytes(path string) ([]byte, error) {
 	return decode.InputBytes(shownPath(path), nil)
 }
 
-// text decodes a YAML file, and refuses one whose aliases explode. Each file is read once.
+// readText decodes a YAML file, and refuses one whose aliases explode.
+func (d *disk) readText(path string) (decode.Text, error) {
+	shown := d.shown(path).Path
+	data, err := d.bytes(path)
+	if _, unnamed := errors.AsType[*fs.PathError](err); unnamed {
+		err = object.FileError(shown, err)
+	}
+	if err != nil {
+		return decode.Text{}, err
+	}
+	text, err := decode.TextOf(shown, data)
+	if err != nil {
+		return decode.Text{}, err
+	}
+	if err := render.CheckAliases(shown, text.UTF8); err != nil {
+		return decode.Text{}, err
+	}
+	return text, nil
+}
+
+// text is readText for a file that is needed again. Resources are not, unless one has a finding.
 func (d *disk) text(path string) (decode.Text, error) {
 	d.mutex.Lock()
 	text, known := d.texts[path]
@@ -189,19 +210,8 @@ func (d *disk) text(path string) (decode.Text, error) {
 	if known {
 		return text, nil
 	}
-	file := d.shown(path)
-	data, err := d.bytes(path)
-	if failure, ok := err.(*fs.PathError); ok { //nolint:errorlint // any other error already names its file
-		err = object.FileError(file.Path, failure)
-	}
+	text, err := d.readText(path)
 	if err != nil {
-		return decode.Text{}, err
-	}
-	text, err = decode.TextOf(file.Path, data)
-	if err != nil {
-		return decode.Text{}, err
-	}
-	if err := render.CheckAliases(file.Path, text.UTF8); err != nil {
 		return decode.Text{}, err
 	}
 	d.mutex.Lock()

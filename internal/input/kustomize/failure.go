@@ -10,6 +10,7 @@ import (
 	"nodefit.dev/nodefit/internal/input/files"
 	"nodefit.dev/nodefit/internal/model/gap"
 	"nodefit.dev/nodefit/internal/model/object"
+	"nodefit.dev/nodefit/internal/text/redact"
 )
 
 const helpBuild = "make kustomize build pass, or leave the folder out with --exclude"
@@ -19,18 +20,22 @@ var (
 	inBase = regexp.MustCompile(`recursed accumulation of path '([^']*)': `)
 	// inFile is how it wraps the error of a resource.
 	inFile = regexp.MustCompile(`accumulating resources from '([^']*)'`)
-	// quotedInput matches the configurations, patches and literals that it quotes. They may be a Secret's.
-	quotedInput = regexp.MustCompile("(?s) with config: `.*`| \\[patch: \\\\*\".*\"\\]|( \\[.*\\])?: invalid literal source .*")
+	// triedAsFile is its note that a base is no file.
+	triedAsFile = regexp.MustCompile(`accumulation err='accumulating resources from '[^']*': (?:'[^']*' must resolve to a file|read [^']*: is a directory)': `)
+
+	// These match the configurations, patches, addresses and literals that it quotes. They may hold secrets.
+	quotedConfiguration = regexp.MustCompile("(?s) with config: `.*`")
+	quotedPatch         = regexp.MustCompile(`\[patch: \\*".*"\]`)
+	anyURL              = regexp.MustCompile(`https?://[^\s'"]*[@?][^\s'"]*`)
+	quotedLiterals      = regexp.MustCompile(`(?s)(?: \[.*\])?: invalid literal source .*`)
 )
 
 // explain turns an error of Kustomize's into one that names the user's files.
 func (p *plan) explain(err error) error {
-	message := quotedInput.ReplaceAllStringFunc(err.Error(), func(quoted string) string {
-		if strings.Contains(quoted, "invalid literal source") {
-			return ": one is not written as key=value"
-		}
-		return ""
-	})
+	message := quotedConfiguration.ReplaceAllString(err.Error(), "")
+	message = quotedPatch.ReplaceAllString(message, "an inline patch")
+	message = quotedLiterals.ReplaceAllString(message, ": one is not written as key=value")
+	message = triedAsFile.ReplaceAllString(message, "")
 	if strings.Contains(message, "must specify --enable-helm") {
 		return p.refuse(chartLeftOut(p.top, "a chart that a folder of generators configures"))
 	}
@@ -39,6 +44,13 @@ func (p *plan) explain(err error) error {
 		return p.top.errorf("%s", p.shorten(message))
 	}
 	at, cause := p.layerAtFault(message)
+	if p.inMemory[at.dir] {
+		return &gap.Error{
+			Kind:    gap.NotRendered,
+			Message: "a post-renderer fails: " + p.shorten(cause),
+			Help:    "correct the release's postRenderers",
+		}
+	}
 	if match := inFile.FindStringSubmatch(cause); match != nil {
 		if err := p.syntaxError(at, match[1]); err != nil {
 			return err
@@ -81,6 +93,7 @@ func (p *plan) shorten(message string) string {
 	if i := strings.LastIndex(message, wrapper); i >= 0 {
 		message = message[i+len(wrapper):]
 	}
+	message = anyURL.ReplaceAllStringFunc(message, redact.URL)
 	message = p.disk.withShownPaths(message)
 	message = strings.ReplaceAll(message, files.Identity(".")+string(filepath.Separator), "")
 	return strings.Join(strings.Fields(message), " ")
@@ -118,7 +131,7 @@ func (p *plan) addGap(g gap.Gap) {
 	if g.Help == helpBuild {
 		g.Help = "make kustomize build pass"
 	}
-	if g.File == "" {
+	if g.File == "" || len(p.inMemory) > 0 {
 		p.install.Fail(g.Kind, errors.New(g.Message), g.Help)
 		return
 	}

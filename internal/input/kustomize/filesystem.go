@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -69,7 +70,7 @@ func (f *fileSystem) ReadFile(path string) ([]byte, error) {
 		return nil, err
 	}
 	if isDir {
-		return nil, &fs.PathError{Op: "read", Path: path, Err: fs.ErrInvalid}
+		return nil, &fs.PathError{Op: "read", Path: path, Err: errors.New("is a directory")}
 	}
 	if !hasFileName(path) && !slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(path)) {
 		return f.plan.disk.bytes(path)

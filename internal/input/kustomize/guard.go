@@ -1,11 +1,14 @@
 package kustomize
 
 import (
+	"cmp"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"nodefit.dev/nodefit/internal/input/files"
+	"nodefit.dev/nodefit/internal/input/render"
 	"nodefit.dev/nodefit/internal/model/gap"
 	"nodefit.dev/nodefit/internal/model/object"
 	"nodefit.dev/nodefit/internal/text/redact"
@@ -19,7 +22,7 @@ var (
 
 // checkedYAML returns a file that Kustomize asks for, and that is no kustomization of the plan.
 func (p *plan) checkedYAML(path string) ([]byte, error) {
-	text, err := p.disk.text(path)
+	text, err := p.disk.readText(path)
 	if err != nil {
 		return nil, err
 	}
@@ -75,8 +78,9 @@ func (p *plan) checkOtherReferences(l *layer) error {
 		if first != nil {
 			return written
 		}
-		if strings.Contains(written, "\n") {
-			first = p.checkConfiguration(l.file.Path, []byte(written))
+		if isInline(written) {
+			text := []byte(written)
+			first = cmp.Or(render.CheckAliases(l.file.Path, text), p.checkConfiguration(l.file.Path, text))
 			return written
 		}
 		name, err := p.fetch(l, written)
@@ -87,7 +91,26 @@ func (p *plan) checkOtherReferences(l *layer) error {
 		first = p.checkInside(l, written)
 		return name
 	})
-	return first
+	for _, entry := range slices.Concat(l.built.Patches, l.built.PatchesJson6902) { //nolint:staticcheck // users' files still have it
+		first = cmp.Or(first, render.CheckAliases(l.file.Path, []byte(entry.Patch)))
+	}
+	if first != nil {
+		return first
+	}
+	return l.checkInlineMerges()
+}
+
+// checkInlineMerges keeps Kustomize from taking a bad patch for a file's name, and quoting it. It may be a Secret's.
+func (l *layer) checkInlineMerges() error {
+	for i, entry := range l.built.PatchesStrategicMerge { //nolint:staticcheck // users' files still have it
+		if !isInline(string(entry)) {
+			continue
+		}
+		if _, err := factory.SliceFromBytes([]byte(entry)); err != nil {
+			return l.errorf("patchesStrategicMerge[%d] is not valid YAML with a kind and a name", i)
+		}
+	}
+	return nil
 }
 
 // checkInside refuses a name that leaves its layer's tree. A kustomization on the real disk may name anything.

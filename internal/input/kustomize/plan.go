@@ -51,6 +51,8 @@ type plan struct {
 	// warns means that Kustomize would print warnings, and setsSchema that it would change its global schema.
 	warns      bool
 	setsSchema bool
+	// lacksChart means that a chart under helmCharts is left out.
+	lacksChart bool
 	// late marks the plan of a kustomization that Kustomize came upon by itself, while it holds the lock.
 	late bool
 

@@ -29,7 +29,7 @@ func PostRender(in *install.Install, passes []PostRenderer, skips func(*object.O
 		return
 	}
 	p := newPlan(in, Spec{Finish: finish}, &disk{confined: true})
-	r := &release{source: &source{}, content: in.Content, bypasses: skips, unfinished: skips}
+	r := &release{source: &source{}, content: in.Content, uncertainty: in.Uncertainty, bypasses: skips, unfinished: skips}
 	if len(passes) == 0 {
 		r.bypasses = func(*object.Object) bool { return true }
 		p.releases = []*release{r}
@@ -38,10 +38,6 @@ func PostRender(in *install.Install, passes []PostRenderer, skips func(*object.O
 	}
 	load(p, p.addPasses(passes, r))
 }
-
-func isHook(o *object.Object) bool { return o.Annotations[hookAnnotation] != "" }
-
-const hookAnnotation = "helm.sh/hook"
 
 // addPasses makes each pass a kustomization that builds on the one before.
 func (p *plan) addPasses(passes []PostRenderer, r *release) error {

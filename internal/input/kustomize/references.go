@@ -20,7 +20,7 @@ type References struct {
 	// Resources are its manifests and its bases.
 	Resources  []string
 	Components []string
-	// Others are patches, generators' files and the like, which are no manifests of their own.
+	// Others are patches, charts, generators' files and the like, which are no manifests of their own.
 	Others []string
 }
 
@@ -39,8 +39,8 @@ func referencesOf(dir string) References {
 		return References{}
 	}
 	others := otherReferences(k)
-	for _, chart := range k.HelmCharts {
-		others = append(others, chart.ValuesFile)
+	for _, chart := range append(chartsUnder(k), inflatersOf(dir, k)...) {
+		others = append(others, chart.dir(), chart.ValuesFile)
 		others = append(others, chart.AdditionalValuesFiles...)
 	}
 	return References{
@@ -49,6 +49,23 @@ func referencesOf(dir string) References {
 		Components:  existing(dir, k.Components),
 		Others:      existing(dir, others),
 	}
+}
+
+// inflatersOf returns the charts among a kustomization's generators.
+func inflatersOf(dir string, k *types.Kustomization) []*chart {
+	var charts []*chart
+	for _, entry := range k.Generators {
+		text := decode.Text{UTF8: []byte(entry)}
+		if !isInline(entry) {
+			text, _ = decode.ReadFile(resolve(dir, entry)) // building it gives the error
+		}
+		for _, doc := range decode.Split(object.Origin{Text: text.UTF8}) {
+			if c := chartIn(doc); c != nil {
+				charts = append(charts, c)
+			}
+		}
+	}
+	return charts
 }
 
 func existing(dir string, names []string) []string {

@@ -20,6 +20,8 @@ const inputAnnotation = konfig.ConfigAnnoDomain + "/nodefit-input"
 type release struct {
 	*source
 	content install.Content
+	// uncertainty is nil unless the chart was rendered without some of its values.
+	uncertainty install.Uncertainty
 	// inflated marks a chart under helmCharts, to which Kustomize gives no namespace.
 	inflated bool
 	// bypasses picks the objects that do not go through Kustomize. It may be nil.

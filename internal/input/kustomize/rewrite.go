@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 	"regexp"
 	"slices"
 
@@ -48,9 +49,14 @@ var errNoFile = errors.New("no file of this repository can change it")
 
 func isSameWay(a, b install.Rewrite) bool {
 	return slices.EqualFunc(a.Edits, b.Edits, func(a, b install.TextEdit) bool {
-		isSameDocument := a.Doc.File == b.Doc.File && a.Doc.Offset == b.Doc.Offset
-		return isSameDocument && a.Op == b.Op && slices.Equal(a.Path, b.Path) && slices.Equal(a.Value, b.Value)
+		return a.Doc.File == b.Doc.File && a.Doc.Offset == b.Doc.Offset && reflect.DeepEqual(resultOf(a), resultOf(b))
 	})
+}
+
+// resultOf is nil for an edit that cannot be made.
+func resultOf(edit install.TextEdit) field.Tree {
+	result, _ := edit.On(treeOfObject(&object.Object{Origin: edit.Doc}))
+	return result
 }
 
 func (c *content) wantedBy(edits []object.Edit) ([]wanted, error) {
@@ -108,7 +114,7 @@ func (c *content) whereSet(all []wanted) ([]install.Rewrite, error) {
 		if err != nil {
 			return nil, err
 		}
-		ways = pairs(ways, more)
+		ways = install.Combined(ways, more)
 	}
 	return ways, nil
 }
@@ -123,21 +129,11 @@ func (r *release) rewrites(edits []object.Edit) ([]install.Rewrite, error) {
 	if !ok {
 		return nil, errNoFile
 	}
-	return tracer.Rewrites(edits)
-}
-
-// pairs returns each way of the first list with each of the second.
-func pairs(first, second []install.Rewrite) []install.Rewrite {
-	var ways []install.Rewrite
-	for _, a := range first {
-		for _, b := range second {
-			ways = append(ways, install.Rewrite{
-				Edits:        slices.Concat(a.Edits, b.Edits),
-				Replacements: slices.Concat(a.Replacements, b.Replacements),
-			})
-		}
+	ways, err := tracer.Rewrites(edits)
+	if err == nil && len(ways) == 0 {
+		return nil, errNoFile
 	}
-	return ways
+	return ways, err
 }
 
 func (c *content) textEdit(t trace, edit field.Edit) (install.TextEdit, error) {
