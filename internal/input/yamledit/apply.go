@@ -54,6 +54,12 @@ func applyOne(text []byte, edit field.Edit) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	// A block scalar at the end of the text needs a line end, which the file may lack.
+	for _, candidate := range slices.Clone(candidates) {
+		if !strings.HasSuffix(candidate, "\n") {
+			candidates = append(candidates, candidate+e.newline)
+		}
+	}
 	for _, candidate := range candidates {
 		got, err := meaning([]byte(candidate))
 		if err == nil && reflect.DeepEqual(got, want) {

@@ -31,6 +31,7 @@ func TestOnlyTheBytesThatMustChangeDo(t *testing.T) {
 		{"# keep\na:\n  - x\n  - y\n# keep too\nb: 1\n", field.Delete(p("a")), "# keep\n# keep too\nb: 1\n"},
 		{"a:\n  b: 1\nc: 2\n", field.Delete(p("a.b")), "a: {}\nc: 2\n"},
 		{"{\n\t\"a\": 1\n}\n", field.Set(p("b.c"), "x"), "{\n\t\"a\": 1,\n\t\"b\": {\"c\": \"x\"}\n}\n"},
+		{"a: 1", field.Set(p("b"), "x: y\n"), "a: 1\nb: |\n  x: y\n"},
 		{"# only a comment", field.Set(p("a.b"), 1), "# only a comment\na:\n  b: 1\n"},
 		{"a: &unused {b: 1}\n", field.Set(p("a.b"), 2), "a: &unused {b: 2}\n"},
 	} {
