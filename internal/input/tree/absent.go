@@ -21,8 +21,8 @@ var (
 	lfsExtensions = []string{".yaml", ".yml", ".tgz"}
 )
 
-// repository is the files of a Git commit, which lack what Git keeps elsewhere.
-type repository struct {
+// gitFiles is the files of a Git commit, which lack what Git keeps elsewhere.
+type gitFiles struct {
 	Tree
 	// absent returns the submodules that have no files.
 	absent func() []string
@@ -31,7 +31,7 @@ type repository struct {
 // Repository fails with a *gap.Error on a submodule that has no files, and on a Git LFS pointer.
 // That is no fs.ErrNotExist, since the file may well be there when a controller reads it.
 func Repository(files Tree) Tree {
-	return &repository{Tree: files, absent: sync.OnceValue(func() []string { return absentSubmodules(files) })}
+	return &gitFiles{Tree: files, absent: sync.OnceValue(func() []string { return absentSubmodules(files) })}
 }
 
 func absentSubmodules(files Tree) []string {
@@ -47,47 +47,47 @@ func absentSubmodules(files Tree) []string {
 }
 
 // Stat implements fs.StatFS.
-func (r *repository) Stat(name string) (fs.FileInfo, error) {
-	info, err := r.Tree.Stat(name)
+func (g *gitFiles) Stat(name string) (fs.FileInfo, error) {
+	info, err := g.Tree.Stat(name)
 	if err != nil {
-		return nil, r.explain(name, err)
+		return nil, g.explain(name, err)
 	}
 	return info, nil
 }
 
 // ReadDir implements fs.ReadDirFS.
-func (r *repository) ReadDir(name string) ([]fs.DirEntry, error) {
-	entries, err := r.Tree.ReadDir(name)
+func (g *gitFiles) ReadDir(name string) ([]fs.DirEntry, error) {
+	entries, err := g.Tree.ReadDir(name)
 	if len(entries) == 0 {
-		return nil, r.explain(name, err)
+		return nil, g.explain(name, err)
 	}
 	return entries, err
 }
 
 // ReadFile implements fs.ReadFileFS.
-func (r *repository) ReadFile(name string) ([]byte, error) {
-	data, err := r.Tree.ReadFile(name)
+func (g *gitFiles) ReadFile(name string) ([]byte, error) {
+	data, err := g.Tree.ReadFile(name)
 	if err != nil {
-		return nil, r.explain(name, err)
+		return nil, g.explain(name, err)
 	}
 	if bytes.HasPrefix(data, []byte(lfsPointer)) && slices.Contains(lfsExtensions, path.Ext(name)) {
-		return nil, r.notHere(name, "is in Git LFS", "git lfs pull")
+		return nil, g.notHere(name, "is in Git LFS", "git lfs pull")
 	}
 	return data, nil
 }
 
 // explain replaces the error, which may be nil, if the name is in an absent submodule.
-func (r *repository) explain(name string, err error) error {
-	for _, dir := range r.absent() {
+func (g *gitFiles) explain(name string, err error) error {
+	for _, dir := range g.absent() {
 		if strings.HasPrefix(name+"/", dir+"/") {
-			return r.notHere(dir, "is a Git submodule", "git submodule update --init")
+			return g.notHere(dir, "is a Git submodule", "git submodule update --init")
 		}
 	}
 	return err
 }
 
-func (r *repository) notHere(name, what, command string) error {
-	file := r.File(name)
+func (g *gitFiles) notHere(name, what, command string) error {
+	file := g.File(name)
 	if file.Fetched {
 		return &gap.Error{
 			Kind:    gap.NotFetched,
