@@ -22,8 +22,7 @@ func (r *Release) Apply(edits []object.Edit) (install.Applied, error) {
 	next := &Release{chart: r.chart, original: r.original, added: r.added, changes: slices.Concat(r.changes, changes)}
 	for _, change := range changes {
 		if r.chart.isSetByFlag(change.key) {
-			const format = "%s comes from --set, which no values file overrides; set it to %v"
-			return install.Applied{}, fmt.Errorf(format, change.key, change.value)
+			return install.Applied{}, change.setByFlag()
 		}
 		next.added = change.over(next.added)
 	}
@@ -35,6 +34,10 @@ func (r *Release) Apply(edits []object.Edit) (install.Applied, error) {
 		return install.Applied{}, err
 	}
 	return install.Applied{Content: next, Replacements: replacements}, nil
+}
+
+func (c valueChange) setByFlag() error {
+	return fmt.Errorf("%s comes from --set, which no values file overrides; set it to %v", c.key, c.value)
 }
 
 // Change implements install.Content.

@@ -53,7 +53,7 @@ func (r *Release) Rewrites(edits []object.Edit) ([]install.Rewrite, error) {
 func (t *tracer) homesFor(change valueChange) ([]rankedLayer, error) {
 	key := change.edit.Path
 	if t.chart.isSetByFlag(change.key) {
-		return nil, fmt.Errorf("%s comes from --set, which no values file overrides; set it to %v", change.key, change.value)
+		return nil, change.setByFlag()
 	}
 	if source := cmp.Or(t.overriddenBy(key), t.chart.unknown.within(change)); source != "" {
 		return nil, fmt.Errorf("%s may come from %s; change it there", key, source)

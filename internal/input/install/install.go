@@ -2,6 +2,8 @@
 package install
 
 import (
+	"slices"
+
 	"nodefit.dev/nodefit/internal/input/decode"
 	"nodefit.dev/nodefit/internal/input/yamledit"
 	"nodefit.dev/nodefit/internal/model/field"
@@ -76,6 +78,10 @@ func (i *Install) Fail(kind gap.Kind, err error, help string) {
 		if place, found := i.Owner.To("metadata", "name").Place(); found {
 			g.File = place.Doc.File
 			g.Line = place.Doc.Line
+			// A chart may make many objects from one values file.
+			if !slices.Equal(place.Path, field.Path{"metadata", "name"}) {
+				g.Line = place.Spot().Line
+			}
 		}
 	}
 	i.Gaps = append(i.Gaps, g)

@@ -30,7 +30,9 @@ const (
 	unmanagedAnnotation = "helmcharts.helm.cattle.io/unmanaged"
 	// apiServerVariable stands for the API server, which serves the charts that are bundled with k3s.
 	apiServerVariable = "%{KUBERNETES_API}%"
-	helpRender        = "render the chart with the object's values: helm template NAME CHART --values FILE | nodefit check -"
+	onlyJob           = "so only the install Job was judged"
+	helpRender        = "render the chart with the object's values: " +
+		"helm template NAME CHART --values FILE | nodefit check -"
 )
 
 var (
@@ -95,7 +97,7 @@ func (s chartSpec) source(charts *cache.Cache) (helm.Spec, error) {
 	if s.ChartContent != "" {
 		packed, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(s.ChartContent), ""))
 		if err != nil || !bytes.HasPrefix(packed, gzipMagic) {
-			return helm.Spec{}, errors.New("chartContent is not a packed chart in base64, so only the install Job was judged")
+			return helm.Spec{}, errors.New("chartContent is not a packed chart in base64, " + onlyJob)
 		}
 		return helm.Spec{Packed: packed}, nil
 	}
@@ -110,7 +112,6 @@ func (s chartSpec) source(charts *cache.Cache) (helm.Spec, error) {
 var gzipMagic = []byte{0x1f, 0x8b}
 
 func (s chartSpec) chartRef() (cache.ChartRef, error) {
-	const onlyJob = "so only the install Job was judged"
 	address := s.Repo + " " + s.Chart + " " + s.Version
 	if variables := placeholder.Find(address); len(variables) > 0 {
 		return cache.ChartRef{}, fmt.Errorf("the chart's address has %s in it, %s", variables[0], onlyJob)

@@ -91,7 +91,11 @@ func (s chartSpec) setLayers(owner install.Field) []install.Layer {
 	var typed, texts []install.Layer
 	for _, key := range slices.Sorted(maps.Keys(s.Set)) {
 		value := s.Set[key]
-		layer := install.Layer{Key: key, Field: new(owner.To("spec", "set", key)), Text: textOf(escapeCommas(value.String()))}
+		layer := install.Layer{
+			Key:   key,
+			Field: new(owner.To("spec", "set", key)),
+			Text:  textOf(escapeCommas(value.String())),
+		}
 		if isTyped(value) {
 			typed = append(typed, layer)
 		} else {
