@@ -61,7 +61,7 @@ func TestRenderGivesWhatFluxAndHelmGive(t *testing.T) {
 			}
 		})
 	}
-	t.Logf("compared %d objects of %d repositories, which made %d kinds of choice", compared, *seeds, len(coverage))
+	t.Logf("compared %d objects of %d repositories", compared, *seeds)
 	if *firstSeed == 1 && *seeds >= defaultSeeds && !t.Failed() {
 		if unused := coverage.unused(); len(unused) > 0 {
 			t.Errorf("no repository has: %s", strings.Join(unused, ", "))

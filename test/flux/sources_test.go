@@ -100,7 +100,7 @@ func (r *repository) generateArtifact(p *place) {
 	name := path.Base(p.dir)
 	step := fields{"from": "@repo/" + p.dir + "/**", "to": "@artifact/moved/"}
 	p.path = "moved"
-	if r.maybe("copy of a folder", 0.4) {
+	if r.maybe("copy of a folder", 0.7) {
 		step["from"] = "@repo/" + p.dir
 		p.path = "moved/" + name
 	}
