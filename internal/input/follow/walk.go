@@ -165,7 +165,7 @@ func (w *walk) admit(n *node) bool {
 	if isRelease(o) && !w.withReleases {
 		return false
 	}
-	if n.parent != nil && isSameOwner(n.parent, n) {
+	if installsItself(n) {
 		// Flux and Argo CD commonly manage themselves.
 		return false
 	}
@@ -193,6 +193,15 @@ func (w *walk) refuse(n *node, why error, help string) {
 	scope := w.newScope(n, nil)
 	scope.Fail(gap.NotFollowed, why, help)
 	n.outcome = outcomeOf(scope)
+}
+
+// installsItself also allows for the Application through which an ApplicationSet does.
+func installsItself(n *node) bool {
+	above := n.parent
+	if above != nil && n.owner.Object.Kind == "ApplicationSet" {
+		above = above.parent
+	}
+	return above != nil && isSameOwner(above, n)
 }
 
 // isSameOwner allows for the namespace that an object among the inputs gets only when it is installed.
