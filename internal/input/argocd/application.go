@@ -19,7 +19,7 @@ type application struct {
 	sources []*source
 }
 
-func followApplication(scope *gitops.Scope) {
+func followApplication(scope *gitops.Scope, secrets *clusterSecrets) {
 	app, err := readApplication(scope)
 	if err != nil {
 		scope.Fail(gap.Malformed, err, helpCorrect)
@@ -33,7 +33,7 @@ func followApplication(scope *gitops.Scope) {
 	app.dropUnapplied(scope.Installs())
 	app.addNamespace()
 
-	cluster := clusterName(scope, app.spec.Destination)
+	cluster := secrets.clusterName(scope, app.spec.Destination)
 	for _, in := range scope.Installs() {
 		in.Destination = cluster
 		if isAssumed(scope.Owner) {

@@ -31,8 +31,9 @@ type applicationSetSpec struct {
 
 // applicationSet is an ApplicationSet that is being read.
 type applicationSet struct {
-	scope *gitops.Scope
-	spec  applicationSetSpec
+	scope   *gitops.Scope
+	secrets *clusterSecrets
+	spec    applicationSetSpec
 	// written is the same spec, with its place.
 	written              holder
 	readsClusterMetadata bool
@@ -43,7 +44,7 @@ type applicationSet struct {
 }
 
 // followApplicationSet adds one install, whose objects are the generated Applications.
-func followApplicationSet(scope *gitops.Scope) {
+func followApplicationSet(scope *gitops.Scope, secrets *clusterSecrets) {
 	spec, err := readSpec[applicationSetSpec](scope.Owner)
 	if err == nil && spec.GoTemplate {
 		err = checkOptions(spec.GoTemplateOptions)
@@ -61,6 +62,7 @@ func followApplicationSet(scope *gitops.Scope) {
 	written := holder{Field: scope.Owner.To("spec"), value: scope.Owner.To("spec").Value()}
 	set := &applicationSet{
 		scope:                scope,
+		secrets:              secrets,
 		spec:                 spec,
 		written:              written,
 		readsClusterMetadata: metadataAction.Match(encodeJSON(written.value)),
@@ -81,7 +83,12 @@ func (a *applicationSet) generate(entry generator) error {
 	if len(kinds) == 0 {
 		return entry.errorf("it names no generator")
 	}
-	run := &generation{scope: a.scope, renderer: newRenderer(a.spec), readsClusterMetadata: a.readsClusterMetadata}
+	run := &generation{
+		scope:                a.scope,
+		secrets:              a.secrets,
+		renderer:             newRenderer(a.spec),
+		readsClusterMetadata: a.readsClusterMetadata,
+	}
 	var failure error
 	for _, kind := range kinds {
 		sets, err := run.run(entry, kind)
@@ -144,7 +151,8 @@ func (a *applicationSet) addApplication(r *renderer, from *generated) error {
 	}
 	a.size += len(data)
 	if a.size > maxGenerated || len(a.names) == maxItems {
-		return beyondLimit(fmt.Sprintf("its Applications are beyond the limit of %d, or %d MiB", maxItems, maxGenerated>>20))
+		const format = "its Applications are beyond the limit of %d, or %d MiB"
+		return beyondLimit(fmt.Sprintf(format, maxItems, maxGenerated>>20))
 	}
 	app, err := a.content.decode(data)
 	if err != nil {

@@ -26,9 +26,10 @@ const (
 
 // Followers returns the reader of each kind that installs something.
 func Followers() map[schema.GroupKind]gitops.Follower {
+	secrets := &clusterSecrets{}
 	return map[schema.GroupKind]gitops.Follower{
-		{Group: group, Kind: "Application"}:    followApplication,
-		{Group: group, Kind: "ApplicationSet"}: followApplicationSet,
+		{Group: group, Kind: "Application"}:    func(scope *gitops.Scope) { followApplication(scope, secrets) },
+		{Group: group, Kind: "ApplicationSet"}: func(scope *gitops.Scope) { followApplicationSet(scope, secrets) },
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -41,11 +42,12 @@ type cluster struct {
 	secret      object.Ref
 	name        string
 	server      string
+	address     string
 	labels      map[string]string
 	annotations map[string]string
 }
 
-// clusterSecret has no field for the credentials, so they are never decoded.
+// clusterSecret has no field for the credentials.
 type clusterSecret struct {
 	Metadata   metadata       `json:"metadata"`
 	Data       clusterAddress `json:"data"`
@@ -57,23 +59,39 @@ type clusterAddress struct {
 	Server string `json:"server"`
 }
 
-// listClusters returns the clusters whose Secrets are among the inputs, by name.
-func listClusters(scope *gitops.Scope) []cluster {
-	var clusters []cluster
+// clusterSecrets decodes each Secret once, since every Application of a fleet looks through them all.
+type clusterSecrets struct {
+	mutex sync.Mutex
+	// decoded has nil for a Secret that is no cluster's.
+	decoded map[*object.Object]*cluster
+}
+
+// list returns the clusters whose Secrets are among the inputs.
+func (s *clusterSecrets) list(scope *gitops.Scope) []*cluster {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.decoded == nil {
+		s.decoded = map[*object.Object]*cluster{}
+	}
+	var clusters []*cluster
 	for _, entry := range secretKinds {
 		for _, secret := range scope.List(entry.kind) {
-			if c, isCluster := readCluster(secret, entry.template); isCluster {
+			c, isDecoded := s.decoded[secret.Object]
+			if !isDecoded {
+				c = readCluster(secret, entry.template)
+				s.decoded[secret.Object] = c
+			}
+			if c != nil {
 				clusters = append(clusters, c)
 			}
 		}
 	}
-	slices.SortStableFunc(clusters, func(a, b cluster) int { return cmp.Compare(a.name, b.name) })
 	return clusters
 }
 
-func readCluster(f install.Field, template field.Path) (cluster, bool) {
+func readCluster(f install.Field, template field.Path) *cluster {
 	if !bytes.Contains(f.Object.Origin.Text, []byte(secretTypeLabel)) {
-		return cluster{}, false
+		return nil
 	}
 	secret, _ := decodeJSON[clusterSecret](encodeJSON(f.To(template...).Value())) // a part may be encrypted
 	if secret.Metadata.Labels == nil {
@@ -81,20 +99,22 @@ func readCluster(f install.Field, template field.Path) (cluster, bool) {
 		secret.Metadata = metadataOf(f.Object)
 	}
 	if secret.Metadata.Labels[secretTypeLabel] != "cluster" {
-		return cluster{}, false
+		return nil
 	}
 	// It is a copy of the whole Secret.
 	delete(secret.Metadata.Annotations, corev1.LastAppliedConfigAnnotation)
 	if template == nil {
 		secret.Data = clusterAddress{Name: fromBase64(secret.Data.Name), Server: fromBase64(secret.Data.Server)}
 	}
-	return cluster{
+	server := ifPlain(cmp.Or(secret.StringData.Server, secret.Data.Server))
+	return &cluster{
 		secret:      f.Object.Ref,
 		name:        ifPlain(cmp.Or(secret.StringData.Name, secret.Data.Name)),
-		server:      ifPlain(cmp.Or(secret.StringData.Server, secret.Data.Server)),
+		server:      server,
+		address:     serverAddress(server),
 		labels:      secret.Metadata.Labels,
 		annotations: secret.Metadata.Annotations,
-	}, true
+	}
 }
 
 func fromBase64(text string) string {
@@ -107,36 +127,37 @@ func fromBase64(text string) string {
 
 // ifPlain returns nothing for what SOPS has encrypted, or a template is yet to fill in.
 func ifPlain(text string) string {
-	if strings.HasPrefix(text, "ENC[") || hasAction(text) {
+	if strings.HasPrefix(text, sopsValue) || hasAction(text) {
 		return ""
 	}
 	return text
 }
 
 // clusterName returns one name for a destination however it is spelt, and none for the cluster that runs Argo CD.
-func clusterName(scope *gitops.Scope, to destination) string {
-	if isLocal(to.Server) {
+func (s *clusterSecrets) clusterName(scope *gitops.Scope, to destination) string {
+	address := serverAddress(to.Server)
+	if isLocal(address) {
 		return ""
 	}
 	if to.Server == "" && cmp.Or(to.Name, localName) == localName {
 		return ""
 	}
-	for _, c := range listClusters(scope) {
+	for _, c := range s.list(scope) {
 		hasName := to.Name != "" && c.name == to.Name
-		hasServer := to.Server != "" && serverAddress(c.server) == serverAddress(to.Server)
-		if hasName && isLocal(c.server) {
+		hasServer := to.Server != "" && c.address == address
+		if hasName && isLocal(c.address) {
 			return ""
 		}
 		if hasServer && c.name != "" {
 			return c.name
 		}
 	}
-	return cmp.Or(to.Name, serverAddress(to.Server))
+	return cmp.Or(to.Name, address)
 }
 
-func isLocal(server string) bool {
+func isLocal(address string) bool {
 	names := []string{"kubernetes.default", "kubernetes.default.svc", "kubernetes.default.svc.cluster.local"}
-	return slices.Contains(names, serverAddress(server))
+	return slices.Contains(names, address)
 }
 
 // serverAddress leaves out the scheme, any credentials, and the default port.

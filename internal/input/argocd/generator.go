@@ -20,7 +20,8 @@ import (
 //
 // Its methods may return parameters together with an error, which then says why there may be more.
 type generation struct {
-	scope *gitops.Scope
+	scope   *gitops.Scope
+	secrets *clusterSecrets
 	*renderer
 	// readsClusterMetadata means that some template asks for a cluster's labels or annotations.
 	readsClusterMetadata bool

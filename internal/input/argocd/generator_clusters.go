@@ -1,6 +1,7 @@
 package argocd
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -21,7 +22,8 @@ func (r *generation) clusters(g generator) ([]parameters, error) {
 	if err != nil {
 		return nil, err
 	}
-	known := listClusters(r.scope)
+	known := r.secrets.list(r.scope)
+	slices.SortStableFunc(known, func(a, b *cluster) int { return cmp.Compare(a.name, b.name) })
 	selected, incomplete := r.selectClusters(known, spec.Selector)
 	if incomplete != nil {
 		incomplete = g.errorf("%w", incomplete)
@@ -47,10 +49,10 @@ func (r *generation) clusters(g generator) ([]parameters, error) {
 	return []parameters{{values: map[string]any{"clusters": all}}}, nil
 }
 
-func (r *generation) selectClusters(known []cluster, selector metav1.LabelSelector) ([]cluster, error) {
+func (r *generation) selectClusters(known []*cluster, selector metav1.LabelSelector) ([]*cluster, error) {
 	// The local cluster needs no Secret, and without one it has no labels to select.
 	takesLocal := len(selector.MatchLabels)+len(selector.MatchExpressions) == 0
-	var selected []cluster
+	var selected []*cluster
 	var incomplete error
 	if len(known) == 0 {
 		incomplete = missingClusters("no cluster Secret is among the inputs, so its clusters are unknown")
@@ -72,9 +74,9 @@ func (r *generation) selectClusters(known []cluster, selector metav1.LabelSelect
 		selected = append(selected, c)
 	}
 	// A Secret that is among the inputs twice is still one cluster.
-	selected = slices.CompactFunc(selected, func(a, b cluster) bool { return a.name == b.name })
-	if takesLocal && !slices.ContainsFunc(selected, func(c cluster) bool { return isLocal(c.server) }) {
-		selected = append(selected, cluster{name: localName, server: localServer})
+	selected = slices.CompactFunc(selected, func(a, b *cluster) bool { return a.name == b.name })
+	if takesLocal && !slices.ContainsFunc(selected, func(c *cluster) bool { return isLocal(c.address) }) {
+		selected = append(selected, &cluster{name: localName, server: localServer})
 	}
 	return selected, incomplete
 }
@@ -84,7 +86,7 @@ func missingClusters(message string) error {
 }
 
 // clusterValues leaves the project empty, since it is in the Secret's data.
-func (r *generation) clusterValues(c cluster) map[string]any {
+func (r *generation) clusterValues(c *cluster) map[string]any {
 	values := map[string]any{"name": c.name, "nameNormalized": normalize(c.name), "server": c.server, "project": ""}
 	if c.labels == nil {
 		return values

@@ -160,7 +160,10 @@ func listFiles(files tree.Tree, patterns gitPatterns, matches func(pattern, name
 		if err != nil {
 			return nil, fmt.Errorf("%s leads outside the repository", pattern)
 		}
-		start, _ := doublestar.SplitPattern(name)
+		start := name
+		if hasWildcard(name) || strings.Contains(name, "{") {
+			start, _ = doublestar.SplitPattern(name)
+		}
 		_ = fs.WalkDir(files, start, collect) // collect keeps the errors
 	}
 	slices.Sort(names)

@@ -90,20 +90,12 @@ func (s *source) layers(folder valueFolder) ([]install.Layer, error) {
 		return nil, err
 	}
 	inline := s.inlineLayers()
-	if len(inline) == 0 && !endsInOwnFile(files) {
-		// A fix needs somewhere to go.
+	if len(inline) == 0 {
+		// A fix goes here if no file can take it, or if other Applications share the file.
 		valuesObject := s.holders[0].To("helm", "valuesObject")
 		inline = []install.Layer{{Field: &valuesObject}}
 	}
 	return slices.Concat(files, inline, s.parameterLayers(), fileParameters), nil
-}
-
-func endsInOwnFile(layers []install.Layer) bool {
-	if len(layers) == 0 {
-		return false
-	}
-	last := layers[len(layers)-1]
-	return !last.Fetched && last.Unknown == ""
 }
 
 // inlineLayers returns valuesObject, or else values. Argo CD never uses both.
@@ -184,6 +176,9 @@ func (s *source) fileParameterLayers(folder valueFolder) ([]install.Layer, error
 		layer, err := s.readLayer(file)
 		if err != nil {
 			return nil, fmt.Errorf("fileParameters: %w", err)
+		}
+		if isEncrypted(layer) {
+			layer = unknownFile(layer)
 		}
 		layer.Key = parameter.Name
 		layer.Form = install.Literal

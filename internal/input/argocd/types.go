@@ -65,6 +65,9 @@ type helmOptions struct {
 	SkipSchemaValidation    bool                       `json:"skipSchemaValidation,omitempty"`
 	KubeVersion             string                     `json:"kubeVersion,omitempty"`
 	APIVersions             []string                   `json:"apiVersions,omitempty"`
+	// These only choose the tool.
+	Version         string `json:"version,omitempty"`
+	PassCredentials bool   `json:"passCredentials,omitempty"`
 }
 
 type helmParameter struct {

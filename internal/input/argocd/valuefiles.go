@@ -17,7 +17,7 @@ import (
 	"nodefit.dev/nodefit/internal/text/redact"
 )
 
-var sopsValue = regexp.MustCompile(`ENC\[AES256_GCM,`)
+var refName = regexp.MustCompile(`^\$[\w-]+$`)
 
 // valueFolder is the folder from which the relative paths of value files start.
 type valueFolder struct {
@@ -34,7 +34,7 @@ type valueFile struct {
 	url   string
 }
 
-func (f valueFile) isPattern() bool { return strings.ContainsAny(f.name, "*?[") }
+func hasWildcard(name string) bool { return strings.ContainsAny(name, "*?[") }
 
 // shown is also what tells two files apart.
 func (f valueFile) shown() string {
@@ -58,7 +58,14 @@ func (s *source) valueFileLayers(folder valueFolder) ([]install.Layer, error) {
 		if err != nil {
 			return nil, err
 		}
-		layers = append(layers, layer)
+		if behind, found := s.behindHelmSecrets(folder, file.url); found {
+			layer = behind
+		}
+		if isEncrypted(layer) {
+			layers = append(layers, encryptedLayers(layer)...)
+		} else {
+			layers = append(layers, layer)
+		}
 	}
 	return layers, nil
 }
@@ -88,7 +95,7 @@ func (s *source) listValueFiles(folder valueFolder) ([]valueFile, error) {
 	seen := map[string]bool{}
 	for _, entry := range entries {
 		matches := []valueFile{entry}
-		if entry.isPattern() {
+		if hasWildcard(entry.name) {
 			matches = entry.matches()
 			if len(matches) == 0 && !s.Helm.IgnoreMissingValueFiles {
 				return nil, entry.from.unreadable("the value file", entry.files.File(entry.name), fs.ErrNotExist)
@@ -118,7 +125,8 @@ func (s *source) resolveValueFile(folder valueFolder, written string) (valueFile
 		return s.resolveRef(written)
 	}
 	first, _, hasFolder := strings.Cut(written, "/")
-	if hasFolder && refName.MatchString(first) && !strings.HasPrefix(first, "$ARGOCD_") && len(s.app.sources) > 1 {
+	looksLikeRef := hasFolder && refName.MatchString(first) && !strings.HasPrefix(first, "$ARGOCD_")
+	if looksLikeRef && len(s.app.sources) > 1 {
 		return valueFile{}, fmt.Errorf("the value file %s names %s, and no source has that ref", written, first)
 	}
 	expanded := s.expand(written)
@@ -130,8 +138,6 @@ func (s *source) resolveValueFile(folder valueFolder, written string) (valueFile
 	}
 	return s.valueFileAt(folder, expanded)
 }
-
-var refName = regexp.MustCompile(`^\$[\w-]+$`)
 
 func (s *source) valueFileAt(folder valueFolder, relative string) (valueFile, error) {
 	if err := checkResolved("a value file", relative); err != nil {
@@ -206,9 +212,6 @@ func fileLayer(file tree.File, data []byte) (install.Layer, error) {
 	text, err := decode.TextOf(file.Path, data)
 	if err != nil {
 		return install.Layer{}, err
-	}
-	if sopsValue.Match(text.UTF8) {
-		return install.Layer{Unknown: "the SOPS file " + file.Path}, nil
 	}
 	return install.Layer{Path: file.Path, Fetched: file.Fetched, Text: text}, nil
 }
