@@ -1,0 +1,3 @@
+apiVersion: v2
+name: log-agent
+version: 1.0.0

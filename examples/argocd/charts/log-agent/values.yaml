@@ -1,0 +1,2 @@
+# The folder on each node in which the agent buffers logs.
+bufferDir: /var/lib/log-agent

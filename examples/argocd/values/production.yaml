@@ -1,0 +1,1 @@
+bufferDir: /opt/log-agent

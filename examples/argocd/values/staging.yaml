@@ -1,0 +1,1 @@
+bufferDir: /var/lib/log-agent-staging
