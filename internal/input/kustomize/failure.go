@@ -131,7 +131,9 @@ func (p *plan) addGap(g gap.Gap) {
 	if g.Help == helpBuild {
 		g.Help = "make kustomize build pass"
 	}
-	if g.File == "" || len(p.inMemory) > 0 {
+	// The message of a download names what is missing, and a post-renderer has no file.
+	isDownload := g.Kind == gap.NotFetched && g.File == p.install.Source.Path
+	if g.File == "" || isDownload || len(p.inMemory) > 0 {
 		p.install.Fail(g.Kind, errors.New(g.Message), g.Help)
 		return
 	}

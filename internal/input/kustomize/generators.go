@@ -34,7 +34,7 @@ func (p *plan) addGenerators(l *layer) {
 
 func (p *plan) addGenerator(l *layer, kind string, entry field.Path, args types.GeneratorArgs) {
 	g := &generator{source: l.newSource(entry), plan: p, kind: kind, args: args}
-	g.source.generator = g
+	g.generator = g
 	origin := filepath.Join(l.origin, l.name)
 	p.sources[origin] = append(p.sources[origin], g.source)
 	l.addOperation(g)

@@ -123,7 +123,7 @@ func (r *repository) lineAt(file string, number int) string {
 }
 
 // wantPlace checks that a field is on the line whose comment is the mark.
-func (r *repository) wantPlace(in *install.Install, name, path, mark string) install.Place {
+func (r *repository) wantPlace(in *install.Install, name, path, mark string) {
 	r.t.Helper()
 	place, found := fieldOf(r.t, in, name, path).Place()
 	if !found {
@@ -132,17 +132,16 @@ func (r *repository) wantPlace(in *install.Install, name, path, mark string) ins
 	if line := r.lineAt(place.Doc.File, place.Spot().Line); !strings.HasSuffix(strings.TrimSpace(line), "# "+mark) {
 		r.t.Errorf("%s of %s is in %s at %q, want the line marked %s", path, name, r.short(place.Doc.File), line, mark)
 	}
-	return place
 }
 
 func objectOf(t *testing.T, in *install.Install, name string) *object.Object {
 	t.Helper()
 	var names []string
 	for _, o := range in.Objects() {
-		if strings.HasPrefix(o.Ref.String(), name) {
+		if strings.HasPrefix(o.String(), name) {
 			return o
 		}
-		names = append(names, o.Ref.String())
+		names = append(names, o.String())
 	}
 	t.Fatalf("there is no %s among %v; gaps: %v", name, names, in.Gaps)
 	return nil

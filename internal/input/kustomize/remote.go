@@ -25,8 +25,15 @@ func (p *plan) localName(l *layer, written string) (name string, available bool)
 	name, err := p.fetch(l, written)
 	if err != nil {
 		p.leaveOut(remoteGap(l, written, err))
+		return "", false
 	}
-	return name, err == nil
+	// A tree says so of a submodule that is not checked out.
+	_, err = p.disk.isDir(l.pathOf(name))
+	if absent, isAbsent := errors.AsType[*gap.Error](err); isAbsent {
+		p.leaveOut(gap.FromError(absent.Kind, p.install.Source.Path, absent, absent.Help))
+		return "", false
+	}
+	return name, true
 }
 
 // fetch returns the name under which Kustomize finds what a layer names. A remote file or base comes from the cache,

@@ -15,6 +15,7 @@ import (
 	"nodefit.dev/nodefit/internal/input/install"
 	"nodefit.dev/nodefit/internal/input/kustomize"
 	"nodefit.dev/nodefit/internal/input/parallel"
+	"nodefit.dev/nodefit/internal/input/tree"
 	"nodefit.dev/nodefit/internal/model/field"
 	"nodefit.dev/nodefit/internal/model/gap"
 	"nodefit.dev/nodefit/test/remote"
@@ -196,6 +197,23 @@ spec:
 		t.Errorf("got %s", got)
 	}
 	r.wantPlace(in, "Pod/web", "spec.hostNetwork", "patch")
+}
+
+func TestRestIsBuiltWithoutASubmoduleThatIsNotCheckedOut(t *testing.T) {
+	r := newRepository(t, `
+-- .gitmodules --
+[submodule "vendor"]
+	path = vendor
+-- app/kustomization.yaml --
+resources: [pod.yaml, ../vendor/deploy]
+-- app/pod.yaml --
+`+pod)
+	in := r.newInstall()
+	kustomize.LoadSpec(in, kustomize.Spec{Tree: tree.Repository(r.tree()), Dir: "app"})
+	const want = "not-fetched owner.yaml Kustomization/owner: vendor is a Git submodule, and is not checked out\n"
+	if got := r.gaps(in); len(in.Objects()) != 1 || got != want {
+		t.Errorf("got %d objects and %s", len(in.Objects()), got)
+	}
 }
 
 func TestPluginsAreLeftOut(t *testing.T) {

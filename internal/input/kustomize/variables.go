@@ -17,7 +17,9 @@ func (h *history) withVariables(edit object.Edit) (field.Edit, error) {
 	if edit.Op == field.OpDelete && len(before.Path) == len(edit.Path) {
 		return before, nil
 	}
-	if variable := variableIn(written); variable != "" {
+	finished, _ := field.Get(treeOfObject(edit.Object), edit.Path)
+	// What Finish has left, such as the kubelet's $(NAME), is plain text.
+	if variable := variableIn(written); variable != "" && !reflect.DeepEqual(written, finished) {
 		return before, takesVariable(variable)
 	}
 	if edit.Op != field.OpSet {
@@ -27,7 +29,6 @@ func (h *history) withVariables(edit object.Edit) (field.Edit, error) {
 	if err != nil {
 		return before, err
 	}
-	finished, _ := field.Get(treeOfObject(edit.Object), edit.Path)
 	restored, err := restoreVariables(written, finished, value)
 	if err != nil || reflect.DeepEqual(restored, value) {
 		return before, err
