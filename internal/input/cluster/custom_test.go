@@ -172,6 +172,10 @@ func (v *inventor) addFields(at, template string, fields []facts.Field, full str
 
 func (v *inventor) addCondition(at string, condition map[string][]string) {
 	for _, path := range slices.Sorted(maps.Keys(condition)) {
+		// A snapshot drops annotations, so no kind that it lists may depend on one.
+		if strings.HasPrefix(path, "$.metadata.annotations.") {
+			continue
+		}
 		if text := condition[path][0]; text != "*" && text != "" && text != "1" {
 			v.maybeSet(v.resolve(at, path), text)
 		}

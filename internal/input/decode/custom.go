@@ -15,6 +15,7 @@ import (
 	"nodefit.dev/nodefit/internal/model/facts"
 	"nodefit.dev/nodefit/internal/model/field"
 	"nodefit.dev/nodefit/internal/model/object"
+	"nodefit.dev/nodefit/internal/text/words"
 )
 
 // ApplyKinds reads objects again, in place, as a user's facts describe their kinds. It undoes what an earlier call
@@ -92,7 +93,8 @@ func decodeDescribed(o *object.Object, kind *facts.Kind, p piece) error {
 	if err == nil {
 		return nil
 	}
-	if hasOnlyWholePods(kind) && !o.Origin.InCluster {
+	// Such a resource is read as strictly as a workload, since it is judged in place of any.
+	if kind.StandsForPods && !o.Origin.InCluster {
 		return err
 	}
 	// An operator's fields may have other types in another version, or take expressions of its own.
@@ -100,8 +102,14 @@ func decodeDescribed(o *object.Object, kind *facts.Kind, p piece) error {
 	return nil
 }
 
-func hasOnlyWholePods(kind *facts.Kind) bool {
-	return len(kind.Pods) > 0 && kind.Pods[0].IsComplete(facts.Scheduling, facts.Containers)
+// needsFields is true of a kind that is not known to make pods of a resource which says nothing of them.
+// Such a resource is a patch, or a user's entry has the wrong paths.
+func needsFields(kind *facts.Kind) bool {
+	builtin := facts.BuiltinKind(kind.GroupKind())
+	if builtin == nil {
+		return true
+	}
+	return !builtin.StandsForPods && builtin.Pods[0].IsComplete(facts.Containers)
 }
 
 func decodeGuessed(o *object.Object, p piece) {
@@ -123,6 +131,7 @@ func leaveUnjudged(o *object.Object, resource *custom.Resource, err error) {
 	cause := err.Error()
 	if located, ok := errors.AsType[*object.Error](err); ok {
 		cause = located.Cause
+		resource.UnjudgedLine = located.Line
 	}
 	forgetBody(o)
 	resource.Pods = nil
@@ -149,6 +158,10 @@ func decodeResource(o *object.Object, resource *custom.Resource, p piece) error 
 		o.Unresolved = reading.Variables
 	}
 	o.MiscasedFields = reading.Miscased
+	if len(reading.Pods) > 0 && !reading.Carried && needsFields(resource.Kind) {
+		reading.Pods = nil
+		reading.Excluded = false
+	}
 	if err := decodePods(o, resource, reading, p); err != nil {
 		return err
 	}
@@ -254,6 +267,13 @@ func unjudgedIn(reading *custom.Reading, resource *custom.Resource) []string {
 	}
 	if reading.Truncated {
 		unjudged = append(unjudged, fmt.Sprintf("only its first %d pod templates were judged", len(resource.Pods)))
+	}
+	if len(reading.Unjudged) > 0 {
+		var fields []string
+		for _, path := range reading.Unjudged {
+			fields = append(fields, path.String())
+		}
+		unjudged = append(unjudged, "nodefit does not judge "+words.Some(fields, 3, "and"))
 	}
 	for _, pod := range resource.Pods {
 		if len(pod.Unread) > 0 {

@@ -60,8 +60,12 @@ func podsGap(o *object.Object) (gap.Gap, bool) {
 		g.Message = fmt.Sprintf("nodefit does not know the kind %s, and judged only the pod %s in it",
 			o.GroupKind(), words.Agree(len(resource.Pods), "template", "templates"))
 	case isCustom:
+		g = newGap(gap.UnknownKind, o, resource.UnjudgedLine)
 		g.Message = strings.Join(resource.Unjudged, "; ")
 		g.Help = liveHelp
+		if resource.UnjudgedLine > 0 {
+			g.Help = "correct the field, or " + liveHelp
+		}
 	case entry.effect == installs:
 		g.Help = liveHelp
 		g.Kind = gap.NotFollowed

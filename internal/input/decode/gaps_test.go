@@ -70,7 +70,7 @@ func TestGroupAndKindDecideWhetherPodsGoUnjudged(t *testing.T) {
 		{"v1", "Template", "objects: []", gap.NotFollowed},
 
 		{"postgresql.cnpg.io/v1", "Cluster", "spec: {instances: many}", gap.UnknownKind},
-		{"kafka.strimzi.io/v1", "Kafka", "spec: {}", gap.UnknownKind},
+		{"kafka.strimzi.io/v1", "KafkaBridge", "spec: {}", gap.UnknownKind},
 		{"nvidia.com/v1", "ClusterPolicy", "", gap.UnknownKind},
 		{"serving.knative.dev/v1", "Revision", "", gap.UnknownKind},
 		{"gateway.networking.k8s.io/v1", "Gateway", "", gap.UnknownKind},

@@ -244,7 +244,7 @@ makePods:
     kinds: [Druid]
     source: datainfrahq/druid-operator
   - groups: [kafka.strimzi.io]
-    kinds: [Kafka, KafkaBridge, KafkaMirrorMaker, KafkaMirrorMaker2]
+    kinds: [KafkaBridge, KafkaMirrorMaker, KafkaMirrorMaker2]
     source: strimzi/strimzi-kafka-operator
   - groups: [core.strimzi.io]
     kinds: [StrimziPodSet]

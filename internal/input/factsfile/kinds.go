@@ -34,15 +34,15 @@ func (all *entries) addKinds(more []entry) error {
 }
 
 const (
-	// key is one step of a path.
-	key = `[^.\[\]$^ ]+`
+	// key is one step of a path, in which a dot is escaped.
+	key = `([^.\[\]$^ ]|\\\.)+`
 	// start is what a path into a resource may begin with.
 	start = `^([$^]\.)?`
 )
 
 var (
 	sourcePath = regexp.MustCompile(start + `(\.|` + key + `(\.` + key + `)*)?$`)
-	listPath   = regexp.MustCompile(start + `(\.|` + key + `(\[\])?(\.` + key + `(\[\])?)*)?$`)
+	listPath   = regexp.MustCompile(start + `(\.|` + key + `(\[\])*(\.` + key + `(\[\])*)*)?$`)
 	targetPath = regexp.MustCompile(`^(\.|` + key + `(\.` + key + `|\[` + key + `\])*)$`)
 	namedItem  = regexp.MustCompile(`\[[^\]]*\]`)
 )
@@ -50,7 +50,8 @@ var (
 func (v *validator) kind(at field.Path, k facts.Kind) {
 	v.name(at, k.Name)
 	name := k.GroupKind()
-	v.require(strings.Contains(name.Group, "."), at.To("name"), "must be Kind.group, such as Database.example.com")
+	isGroup := strings.Contains(name.Group, ".") && len(validation.IsDNS1123Subdomain(name.Group)) == 0
+	v.require(isGroup, at.To("name"), "must be Kind.group, such as Database.example.com")
 	_, typed := object.LookUpKind(name.Group, name.Kind)
 	v.require(!typed && !decode.IsReserved(name), at.To("name"), "is a kind that nodefit reads in another way")
 	isPlural := k.Resource == "" || len(validation.IsDNS1035Label(k.Resource)) == 0
@@ -59,6 +60,9 @@ func (v *validator) kind(at field.Path, k facts.Kind) {
 	v.evidence(at, k.From)
 	if i := indexOfName(v.all.Kinds, k.Name); i >= 0 {
 		v.require(v.all.Kinds[i]["pods"] != nil, at, "needs pods; write pods: [] for a kind that makes none")
+	}
+	for i, path := range k.Unjudged {
+		v.require(listPath.MatchString(path), at.At("unjudged", i), "must be a path such as backup.resources")
 	}
 	for i := range k.Pods {
 		v.pod(at.At("pods", i), &k.Pods[i])
@@ -107,7 +111,9 @@ func (v *validator) fields(owner field.Path, fields []facts.Field, check func(fi
 		oneOf(v, at.To("merge"), f.Merge, facts.Replace, facts.Append, facts.IfUnset)
 		v.require(f.Value == nil || len(f.Keys) == 0, at, "takes either keys or a value")
 		v.require(targetPath.MatchString(f.As), at.To("as"), "must be a path such as spec.containers[main].resources")
-		target := field.ParsePath(namedItem.ReplaceAllString(f.As, "[0]"))
+		// Only the keys of maps, which may be anything, have dots in them.
+		undotted := strings.ReplaceAll(f.As, `\.`, "-")
+		target := field.ParsePath(namedItem.ReplaceAllString(undotted, "[0]"))
 		v.noError(at.To("as"), check(target))
 		for j, key := range f.Keys {
 			v.noError(at.At("keys", j), check(target.To(key)))

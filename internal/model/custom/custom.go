@@ -24,6 +24,8 @@ type Resource struct {
 	Borrowed []Borrowed `json:"-"`
 	// Unjudged says what is missing from Pods, in one lower-case sentence each.
 	Unjudged []string `json:"-"`
+	// UnjudgedLine is that of the field which could not be read, if there is one.
+	UnjudgedLine int `json:"-"`
 }
 
 // Pod is one pod template, put together from the fields of a resource.

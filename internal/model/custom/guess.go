@@ -44,7 +44,7 @@ func findTemplates(tree field.Tree, path field.Path) []facts.Pod {
 		}
 		for _, key := range slices.Sorted(maps.Keys(node)) {
 			// An entry's paths cannot name such a key.
-			if key == "" || strings.ContainsAny(key, ".[]$^") {
+			if key == "" || strings.ContainsAny(key, `.[]$^\`) {
 				continue
 			}
 			if pod, found := templateAt(node, path, key); found {

@@ -17,9 +17,15 @@ const (
 // everyItem is the step that stands for each item of a list.
 const everyItem = "[]"
 
-// parseSteps reads a.b[].c[name]. A step in brackets keeps them.
+// parseSteps reads a.b[].c[name]. A step in brackets keeps them, and \. is a dot within a key.
 func parseSteps(text string) field.Path {
-	return strings.FieldsFunc(strings.ReplaceAll(text, "[", ".["), func(r rune) bool { return r == '.' })
+	const hiddenDot = "\x00"
+	text = strings.ReplaceAll(text, `\.`, hiddenDot)
+	steps := strings.FieldsFunc(strings.ReplaceAll(text, "[", ".["), func(r rune) bool { return r == '.' })
+	for i, step := range steps {
+		steps[i] = strings.ReplaceAll(step, hiddenDot, ".")
+	}
+	return steps
 }
 
 // itemName reads a step in brackets.
@@ -29,7 +35,7 @@ func itemName(step string) (name string, isItem bool) {
 }
 
 func rootOf(kind *facts.Kind) field.Path {
-	return field.ParsePath(cmp.Or(kind.Root, "spec"))
+	return parseSteps(cmp.Or(kind.Root, "spec"))
 }
 
 // isShared reports whether a path leaves the pod's own place, for one that other pods may read as well.

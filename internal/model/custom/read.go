@@ -23,6 +23,10 @@ type Reading struct {
 	Excluded bool
 	// Truncated means that there are more than MaxPods.
 	Truncated bool
+	// Carried means that some value of the resource went into a pod or a claim.
+	Carried bool
+	// Unjudged are the settings that the resource has for pods which the entry leaves out.
+	Unjudged []field.Path
 	// Variables are the placeholders that decide which pods there are, and how many.
 	Variables []object.Variable
 	Miscased  []object.MiscasedField
@@ -58,7 +62,24 @@ func readAll(kind *facts.Kind, tree field.Tree) *reader {
 			}
 		}
 	}
+	for _, path := range kind.Unjudged {
+		r.addUnjudged(r.resolve(r.root, path))
+	}
 	return r
+}
+
+func (r *reader) addUnjudged(path field.Path) {
+	i := slices.Index(path, everyItem)
+	if i < 0 {
+		if r.isSet(path) {
+			r.Unjudged = append(r.Unjudged, path)
+		}
+		return
+	}
+	items, _ := r.get(path[:i]).([]field.Tree)
+	for index := range items {
+		r.addUnjudged(path[:i].Index(index).To(path[i+1:]...))
+	}
 }
 
 func (r *reader) placesOfPod(kind *facts.Kind, entry *facts.Pod) []field.Path {

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -46,27 +47,46 @@ func (b *builder) addField(f facts.Field) {
 		source = Source{Field: source.Field, Supplied: true, Switch: f.Path != ""}
 		b.built = b.layout.put(b.built, b.prefix, target, layer{value: value, source: source, merge: f.Merge})
 	case len(f.Keys) == 0:
-		b.carry(source, target, f.Merge)
+		b.carry(source, target, f)
 	default:
 		for _, key := range f.Keys {
-			b.carry(source.below(key), target.To(key), f.Merge)
+			b.carry(source.below(key), target.To(key), f)
 		}
 	}
 }
 
 // carry lays one field of the resource, and notes its place even if it is not set.
-func (b *builder) carry(source Source, target field.Path, merge facts.Merge) {
+func (b *builder) carry(source Source, target field.Path, f facts.Field) {
 	value := b.get(source.Field)
 	if len(target) == 0 && !b.isMapping(source.Field, value) {
 		value = nil
 	}
 	if value != nil {
-		b.built = b.layout.put(b.built, b.prefix, target, layer{value: value, source: source, merge: merge})
-		b.reads = append(b.reads, read{source: source.Field, into: b.into(), target: target})
+		use := read{source: source.Field, into: b.into(), target: target}
+		if quantity, isSize := quantityOfJVMSize(value); f.JVMSize && isSize {
+			value = quantity
+			// A snapshot keeps it as it is written, which no template could hold.
+			use = read{source: source.Field}
+		}
+		b.built = b.layout.put(b.built, b.prefix, target, layer{value: value, source: source, merge: f.Merge})
+		b.reads = append(b.reads, use)
+		b.Carried = true
 	}
 	if path, found := locate(b.built, target); found {
 		b.layout.slots = append(b.layout.slots, link{template: b.prefix.To(path...), Source: source})
 	}
+}
+
+var jvmSize = regexp.MustCompile(`^(?i)([\d.]+) *([kmgt])b?$`)
+
+// quantityOfJVMSize turns 512m into 512Mi.
+func quantityOfJVMSize(value field.Tree) (string, bool) {
+	text, _ := value.(string)
+	match := jvmSize.FindStringSubmatch(text)
+	if match == nil {
+		return "", false
+	}
+	return match[1] + strings.ToUpper(match[2]) + "i", true
 }
 
 func (b *builder) into() destination {

@@ -23,9 +23,11 @@ type Kind struct {
 	Root string `json:"root,omitempty"`
 	// StandsForPods means that in a cluster the resource is judged in place of the workloads that it owns.
 	// Otherwise those are judged as they are, and the resource only while it has none.
-	StandsForPods bool     `json:"standsForPods,omitempty"`
-	Pods          []Pod    `json:"pods,omitempty"`
-	From          Evidence `json:"from,omitzero"`
+	StandsForPods bool  `json:"standsForPods,omitempty"`
+	Pods          []Pod `json:"pods,omitempty"`
+	// Unjudged are settings of pods that Pods leaves out. One that is set is a gap.
+	Unjudged []string `json:"unjudged,omitempty"`
+	From     Evidence `json:"from,omitzero"`
 }
 
 // GroupKind is the key of the kind.
@@ -53,6 +55,8 @@ type Pod struct {
 	Complete []Aspect `json:"complete,omitempty"`
 	// Unread are fields, such as a patch, that may change anything about the pod.
 	Unread []string `json:"unread,omitempty"`
+	// Doubt is a clause that says why the pod may not be made as it is written.
+	Doubt string `json:"doubt,omitempty"`
 	// Lacks are places where people write a setting although the kind has no such field.
 	Lacks []string `json:"lacks,omitempty"`
 	// WorkloadRef leads to the apiVersion, kind and name of another workload, whose template the pods have.
@@ -117,6 +121,8 @@ type Field struct {
 	// Value is what the operator puts there itself.
 	Value json.RawMessage `json:"value,omitempty"`
 	Merge Merge           `json:"merge,omitempty"`
+	// JVMSize means that the value is a size such as 512m or 4g, whose units are Mi and Gi.
+	JVMSize bool `json:"jvmSize,omitempty"`
 }
 
 // Merge says what becomes of a value that is already in a field's place.

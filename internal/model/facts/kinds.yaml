@@ -264,6 +264,7 @@ kinds:
   - name: VMCluster.operator.victoriametrics.com
     resource: vmclusters
     from: *victoriaMetrics
+    unjudged: [requestsLoadBalancer.spec]
     pods:
       - &vmstorage
         at: vmstorage
@@ -409,6 +410,7 @@ kinds:
   - name: postgresql.acid.zalan.do
     resource: postgresqls
     from: {source: "zalando/postgres-operator, CRD (catalog)", confidence: documented}
+    unjudged: [connectionPooler.resources, "sidecars[].resources", additionalVolumes]
     pods:
       # The operator's own configuration may add tolerations, node labels and requests.
       - actsAs: StatefulSet
@@ -425,6 +427,7 @@ kinds:
   - name: PostgresCluster.postgres-operator.crunchydata.com
     resource: postgresclusters
     from: {source: "CrunchyData/postgres-operator, CRD (catalog)", confidence: documented}
+    unjudged: [backups.pgbackrest.jobs, userInterface.pgAdmin]
     pods:
       - at: instances[]
         unless: &running {^.shutdown: ["true"]}
@@ -441,6 +444,15 @@ kinds:
         claims:
           - {at: dataVolumeClaimSpec, name: pgdata, fields: *claimSpec}
           - {at: walVolumeClaimSpec, name: pgwal, fields: *claimSpec}
+          - {at: "tablespaceVolumes[].dataVolumeClaimSpec", name: tablespace, fields: *claimSpec}
+      - at: backups.pgbackrest.repos[].volume
+        unless: *running
+        part: backup host
+        actsAs: StatefulSet
+        fields:
+          - {path: ^.backups.pgbackrest.repoHost, keys: [resources], as: "spec.containers[pgbackrest]"}
+          - {path: ^.backups.pgbackrest.repoHost, keys: [affinity, tolerations, topologySpreadConstraints], as: spec}
+        claims: [{at: volumeClaimSpec, name: repo, fields: *claimSpec}]
       - at: proxy.pgBouncer
         unless: *running
         part: PgBouncer pod
@@ -451,6 +463,8 @@ kinds:
   - name: MariaDB.k8s.mariadb.com
     resource: mariadbs
     from: {source: "mariadb-operator/mariadb-operator, CRD (catalog)", confidence: documented}
+    unjudged: [maxScale, bootstrapFrom.restoreJob, galera.config.volumeClaimTemplate, metrics.exporter.resources,
+      metrics.exporter.nodeSelector, metrics.exporter.affinity]
     pods:
       - actsAs: StatefulSet
         replicas: [replicas]
@@ -495,9 +509,64 @@ kinds:
             fields: [*size, {path: class, as: spec.storageClassName}, {path: selector, as: spec.selector.matchLabels}]
           - {<<: *strimziClaim, at: "storage.volumes[]"}
 
+  # It has no resource, since a snapshot drops the annotation that says whether there are node pools.
+  - name: Kafka.kafka.strimzi.io
+    from: *strimzi
+    unjudged: [jmxTrans]
+    pods:
+      - at: kafka
+        when: {replicas: ["*"]}
+        unless: &pooled {'$.metadata.annotations.strimzi\.io/node-pools': [enabled]}
+        part: broker
+        actsAs: StatefulSet
+        replicas: [replicas]
+        lacks: *strimziLacks
+        labels: &kafkaLabels {strimzi.io/kind: Kafka, strimzi.io/cluster: $.metadata.name}
+        fields: &brokerFields
+          - {keys: [image, resources], as: "spec.containers[kafka]"}
+          - {path: template.kafkaContainer, keys: [securityContext], as: "spec.containers[kafka]"}
+          - *strimziPod
+        claims: [*strimziClaim, {<<: *strimziClaim, at: "storage.volumes[]"}]
+      # With node pools, the replicas and the storage are theirs, and the rest is their default.
+      - &poolDefaults
+        at: kafka
+        when: {replicas: [""]}
+        part: broker
+        doubt: a KafkaNodePool may have a template and resources of its own
+        lacks: *strimziLacks
+        labels: *kafkaLabels
+        fields:
+          - {keys: [resources], as: "spec.containers[kafka]"}
+          - {as: spec.tolerations, value: [{operator: Exists}], when: {template.pod: [""]}}
+          - *strimziPod
+      - {<<: *poolDefaults, when: {<<: *pooled, replicas: ["*"]}}
+      - at: zookeeper
+        part: ZooKeeper pod
+        actsAs: StatefulSet
+        replicas: [replicas]
+        lacks: *strimziLacks
+        labels: *kafkaLabels
+        fields: [{keys: [resources], as: "spec.containers[zookeeper]"}, *strimziPod]
+        claims: [*strimziClaim]
+      - &kafkaHelper
+        at: cruiseControl
+        part: Cruise Control pod
+        lacks: *strimziLacks
+        labels: *kafkaLabels
+        fields: [{keys: [resources], as: "spec.containers[main]"}, *strimziPod]
+      - {<<: *kafkaHelper, at: kafkaExporter, part: exporter}
+      - <<: *kafkaHelper
+        at: entityOperator
+        part: entity operator
+        fields:
+          - {path: topicOperator, keys: [resources], as: "spec.containers[topic-operator]"}
+          - {path: userOperator, keys: [resources], as: "spec.containers[user-operator]"}
+          - *strimziPod
+
   - name: KafkaConnect.kafka.strimzi.io
     resource: kafkaconnects
     from: *strimzi
+    unjudged: [build.resources, template.buildPod]
     pods:
       - actsAs: StatefulSet
         replicas: [replicas]
@@ -524,7 +593,9 @@ kinds:
             value: {requests: {cpu: "1", memory: 2Gi}}
             merge: ifUnset
           - {keys: [affinity, tolerations], as: spec}
-          - {path: override.statefulSet.spec.template, as: .}
+          - {path: override.statefulSet.spec.template.metadata, as: metadata}
+          # The CRD refuses a spec without containers, so no fix may start one.
+          - {path: override.statefulSet.spec.template.spec, as: spec, when: {override.statefulSet.spec.template.spec: ["*"]}}
         claims:
           - unless: {persistence.storage: ["0", 0Gi], override.statefulSet.spec.volumeClaimTemplates: ["*"]}
             name: persistence
@@ -537,6 +608,8 @@ kinds:
   - name: CephCluster.ceph.rook.io
     resource: cephclusters
     from: &rook {source: "rook/rook, CRD (catalog) and pkg/apis/ceph.rook.io/v1/placement.go", confidence: documented}
+    unjudged: [placement.prepareosd, placement.cleanup, placement.arbiter, resources.prepareosd, resources.cleanup,
+      resources.crashcollector, resources.exporter, resources.osd-hdd, resources.osd-ssd, resources.osd-nvme]
     pods:
       - unless: &internal {^.external.enable: ["true"]}
         part: monitor
@@ -550,6 +623,10 @@ kinds:
           - &allTolerations {path: ^.placement.all, keys: [tolerations], as: spec}
           - {path: placement.mon, keys: *affinities, as: spec.affinity, merge: replace}
           - {path: placement.mon, keys: [tolerations], as: spec, merge: append}
+          - {path: dataDirHostPath, as: "spec.volumes[data-dir].hostPath.path"}
+          - as: spec.containers[mon].volumeMounts[data-dir].mountPath
+            value: /var/lib/ceph
+            when: {dataDirHostPath: ["*"]}
         antiAffinity: {path: mon.count, unless: {mon.allowMultiplePerNode: ["true"]}}
         claims: [{at: mon.volumeClaimTemplate, name: mon, template: .}]
       - unless: *internal
@@ -656,6 +733,11 @@ kinds:
     from: &argoWorkflows
       source: argoproj/argo-workflows, CRD of WorkflowTemplate (catalog) and workflow/controller/workflowpod.go
       confidence: documented
+    unjudged: &otherTemplates
+      - templates[].dag.tasks[].templateRef
+      - templates[].dag.tasks[].inline
+      - templates[].steps[][].templateRef
+      - templates[].steps[][].inline
     pods: &workflowPods
       - at: templates[]
         unless: {dag: ["*"], steps: ["*"], suspend: ["*"], http: ["*"], plugin: ["*"], $.status.finishedAt: ["*"]}
@@ -684,10 +766,12 @@ kinds:
     resource: cronworkflows
     root: spec.workflowSpec
     from: *argoWorkflows
+    unjudged: *otherTemplates
     pods: *workflowPods
 
   - name: TaskRun.tekton.dev
     from: &tekton {source: "tektoncd/pipeline, config/300-crds", confidence: documented}
+    unjudged: ["taskSpec.steps[].computeResources", taskSpec.stepTemplate, taskSpec.sidecars, stepSpecs, sidecarSpecs]
     pods:
       - unless: &unfinished {$.status.completionTime: ["*"]}
         actsAs: Job
@@ -704,6 +788,7 @@ kinds:
 
   - name: PipelineRun.tekton.dev
     from: *tekton
+    unjudged: [pipelineRef, pipelineSpec]
     pods:
       # v1beta1 has podTemplate where v1 has taskRunTemplate.podTemplate.
       - unless: *unfinished
@@ -731,11 +816,18 @@ kinds:
       - &rayHead {at: headGroupSpec, part: head, template: template, complete: *scheduling}
       - &rayWorkers
         at: workerGroupSpecs[]
+        unless: {replicas: ["0"]}
         part: worker group
         namedBy: groupName
         template: template
         replicas: [replicas, numOfHosts]
         complete: *scheduling
+      # The autoscaler starts a group from nothing, as is usual for one with GPUs.
+      - &rayIdleWorkers
+        <<: *rayWorkers
+        when: {replicas: ["0"]}
+        unless: {maxReplicas: ["0"]}
+        replicas: [numOfHosts]
 
   - name: RayJob.ray.io
     resource: rayjobs
@@ -743,20 +835,22 @@ kinds:
     from: *kuberay
     pods:
       - {<<: *rayHead, unless: &rayEnded {$.status.jobDeploymentStatus: [Complete, Failed]}}
-      - {<<: *rayWorkers, unless: *rayEnded}
+      - {<<: *rayWorkers, unless: {<<: *rayEnded, replicas: ["0"]}}
+      - {<<: *rayIdleWorkers, unless: {<<: *rayEnded, maxReplicas: ["0"]}}
       - {at: $.spec.submitterPodTemplate, unless: *rayEnded, part: submitter, actsAs: Job, template: .}
 
   - name: RayService.ray.io
     resource: rayservices
     root: spec.rayClusterConfig
     from: *kuberay
-    pods: [*rayHead, *rayWorkers]
+    pods: [*rayHead, *rayWorkers, *rayIdleWorkers]
 
   - name: SparkApplication.sparkoperator.k8s.io
     resource: sparkapplications
     from: {source: "kubeflow/spark-operator, CRD (catalog)", confidence: documented}
+    unjudged: [driver.gpu, executor.gpu]
     pods:
-      # Memory is left out: it is in the JVM's units, and Spark adds an overhead.
+      # Spark adds the overhead to the memory, as a second container would. One that is not written is left out.
       - at: driver
         unless: &sparkEnded {$.status.applicationState.state: [COMPLETED, FAILED]}
         part: driver
@@ -765,6 +859,8 @@ kinds:
         fields:
           - {path: cores, as: "spec.containers[spark-kubernetes-driver].resources.requests.cpu"}
           - {path: coreRequest, as: "spec.containers[spark-kubernetes-driver].resources.requests.cpu"}
+          - {path: memory, as: "spec.containers[spark-kubernetes-driver].resources.requests.memory", jvmSize: true}
+          - &sparkOverhead {path: memoryOverhead, as: "spec.containers[overhead].resources.requests.memory", jvmSize: true}
           - {keys: &sparkContainer [image, securityContext, volumeMounts], as: "spec.containers[spark-kubernetes-driver]"}
           - &sparkShared {path: ^., keys: [nodeSelector, volumes], as: spec}
           - &sparkPod {keys: [nodeSelector, tolerations, affinity, hostNetwork, initContainers], as: spec}
@@ -779,6 +875,8 @@ kinds:
         fields:
           - {path: cores, as: "spec.containers[spark-kubernetes-executor].resources.requests.cpu"}
           - {path: coreRequest, as: "spec.containers[spark-kubernetes-executor].resources.requests.cpu"}
+          - {path: memory, as: "spec.containers[spark-kubernetes-executor].resources.requests.memory", jvmSize: true}
+          - *sparkOverhead
           - {keys: *sparkContainer, as: "spec.containers[spark-kubernetes-executor]"}
           - *sparkShared
           - *sparkPod
@@ -795,9 +893,14 @@ kinds:
         fields:
           - {path: jobManager.podTemplate, as: .}
           - {path: jobManager.resource.cpu, as: &flinkCPU "spec.containers[flink-main-container].resources.requests.cpu"}
+          - &flinkMemory
+            path: jobManager.resource.memory
+            as: spec.containers[flink-main-container].resources.requests.memory
+            jvmSize: true
       - part: task manager
         template: ^.podTemplate
         replicas: [taskManager.replicas]
         fields:
           - {path: taskManager.podTemplate, as: .}
           - {path: taskManager.resource.cpu, as: *flinkCPU}
+          - {<<: *flinkMemory, path: taskManager.resource.memory}

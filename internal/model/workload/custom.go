@@ -104,6 +104,8 @@ func unknownsOf(resource *custom.Resource, pod *custom.Pod) Unknown {
 		unknown.Anything = "nodefit does not know what the operator of " + resource.Kind.Name + " does with this template"
 	case len(pod.Unread) > 0:
 		unknown.Anything = "nodefit does not apply " + pod.Unread[0].String()
+	case pod.Entry.Doubt != "":
+		unknown.Anything = pod.Entry.Doubt
 	case !resource.Kind.From.Verified():
 		unknown.Anything = "the facts about " + resource.Kind.Name + " are unverified"
 	}
