@@ -75,6 +75,8 @@ type walk struct {
 	followed []*node
 	// seen keeps an owner that two parents apply alike from being followed twice.
 	seen map[sighting]bool
+	// runaways are the files that install themselves under ever new names. One gap is enough for each.
+	runaways map[string]bool
 }
 
 type sighting struct {
@@ -106,7 +108,13 @@ func (w *walk) isSettled() bool {
 }
 
 func (f *Follower) walk(seeds []seed, before *objects, withReleases bool) *walk {
-	w := &walk{Follower: f, withReleases: withReleases, objects: newObjects(before), seen: map[sighting]bool{}}
+	w := &walk{
+		Follower:     f,
+		withReleases: withReleases,
+		objects:      newObjects(before),
+		seen:         map[sighting]bool{},
+		runaways:     map[string]bool{},
+	}
 	for _, s := range seeds {
 		if !s.superseded {
 			w.objects.add(s.Install)
@@ -116,10 +124,21 @@ func (f *Follower) walk(seeds []seed, before *objects, withReleases bool) *walk 
 		}
 	}
 	w.addMissing(seeds)
-	for level := w.roots; len(level) > 0; {
+	w.followAll(w.roots)
+	return w
+}
+
+// followAll goes level by level. Where a file leads to itself, it first takes one branch to its end,
+// so that a cycle which fans out is found before it has grown.
+func (w *walk) followAll(level []*node) {
+	for len(level) > 0 {
+		if i := slices.IndexFunc(level, func(n *node) bool { return n.repeats() > 0 }); i >= 0 {
+			branch := level[i].parent.children
+			level = slices.DeleteFunc(slices.Clone(level), func(n *node) bool { return n.parent == branch[0].parent })
+			w.followAll(w.followLevel(branch))
+		}
 		level = w.followLevel(level)
 	}
-	return w
 }
 
 // addMissing lets the first pass look up the objects of superseded inputs, such as the source that a cluster starts from.
@@ -169,6 +188,15 @@ func (w *walk) admit(n *node) bool {
 		// Flux and Argo CD commonly manage themselves.
 		return false
 	}
+	repeats := n.repeats()
+	if repeats > 0 && w.runaways[o.Origin.File] {
+		return false
+	}
+	if repeats > maxRepeats {
+		w.runaways[o.Origin.File] = true
+		w.refuse(n, fmt.Errorf("it is part of a cycle: %s installs itself under ever new names", o.Origin.File), "point it at another path")
+		return false
+	}
 	if cycle := cycleOf(n); cycle != "" {
 		w.refuse(n, fmt.Errorf("it is part of a cycle: %s", cycle), "let only one of them install the other")
 		return false
@@ -182,11 +210,11 @@ func (w *walk) admit(n *node) bool {
 		return false
 	}
 	w.seen[seen] = true
-	if len(w.seen) > maxOwners {
-		w.refuse(n, fmt.Errorf("the inputs lead to more than %d objects that install something", maxOwners), "check fewer inputs in one run")
-		return false
+	if len(w.seen) == maxOwners+1 {
+		const format = "the inputs lead to more than %d objects that install something, and the rest were not followed"
+		w.refuse(n, fmt.Errorf(format, maxOwners), "check fewer inputs in one run")
 	}
-	return true
+	return len(w.seen) <= maxOwners
 }
 
 func (w *walk) refuse(n *node, why error, help string) {
@@ -220,16 +248,23 @@ func isSameOwner(above, n *node) bool {
 // cycleOf names the owners through which one installs itself. It is empty if there is no such chain.
 func cycleOf(n *node) string {
 	chain := []string{n.owner.Object.String()}
-	repeats := 0
 	for above := n.parent; above != nil; above = above.parent {
 		chain = append(chain, above.owner.Object.String())
-		if above.owner.Object.Origin.File == n.owner.Object.Origin.File {
-			repeats++
-		}
-		if isSameOwner(above, n) || repeats > maxRepeats {
+		if isSameOwner(above, n) {
 			slices.Reverse(chain)
 			return strings.Join(chain, " installs ")
 		}
 	}
 	return ""
+}
+
+// repeats counts the owners above the node that come from its own file.
+func (n *node) repeats() int {
+	count := 0
+	for above := n.parent; above != nil; above = above.parent {
+		if above.owner.Object.Origin.File == n.owner.Object.Origin.File {
+			count++
+		}
+	}
+	return count
 }
