@@ -62,9 +62,7 @@ func (s *Scope) ownRoot(url string, paths []string) (string, bool) {
 		if !slices.ContainsFunc(paths, func(path string) bool { return holds(root, path) }) {
 			continue
 		}
-		if url != "" && len(checkout.remotes) > 0 {
-			s.notice(fmt.Sprintf("%s is no remote of this checkout, but was taken for it where its paths exist here", redact.URL(url)))
-		}
+		s.noteGuess(url, "where its paths exist here")
 		return root, true
 	}
 	// Every repository has a root, so that path says nothing of which one is meant.
@@ -76,7 +74,17 @@ func (s *Scope) ownRoot(url string, paths []string) (string, bool) {
 		root = s.namedFolder()
 	}
 	isNamedAlike := len(checkout.remotes) == 0 && filepath.Base(repositoryName(url)) == strings.ToLower(filepath.Base(root))
+	if isNamedAlike {
+		s.noteGuess(url, "by its name")
+	}
 	return root, url == "" || isNamedAlike
+}
+
+// noteGuess tells the user, since a third party's repository can have the same paths.
+func (s *Scope) noteGuess(url, reason string) {
+	if url != "" {
+		s.notice(fmt.Sprintf("%s is no remote of this checkout, but was taken for it %s", redact.URL(url), reason))
+	}
 }
 
 // inputFolder is the identity of the folder of the user's input that led to the owner.
@@ -98,7 +106,13 @@ func (s *Scope) namedFolder() string {
 // cameFrom reports whether the owner itself was fetched from the repository.
 func (s *Scope) cameFrom(url string) bool {
 	file := s.Owner.Object.Origin.File
-	return url != "" && !files.Exists(file) && strings.HasPrefix(repositoryName(file), repositoryName(url))
+	if url == "" || files.Exists(file) {
+		return false
+	}
+	rest, found := strings.CutPrefix(repositoryName(file), repositoryName(url))
+	// The file's address goes on with a revision or a path. Anything else is the name of another repository.
+	rest = strings.TrimPrefix(rest, ".git")
+	return found && strings.IndexAny(rest, "@/") == 0
 }
 
 // shown writes a root as the user writes paths: from the working directory, unless the input was absolute.
