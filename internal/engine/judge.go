@@ -43,6 +43,7 @@ func Judge(env *Environment) *Judgement {
 		installs:    Installs(env),
 		suppressor:  newSuppressor(env.Policy, objects, models[0]),
 	}
+	j.suppressor.inherit(env.Installs)
 	for _, g := range slices.Concat(env.gaps(models[0]), renderGaps) {
 		isSuppressed := j.suppressor.use(g.Object, func(s Suppression) bool { return s.coversGap(g) })
 		if isSuppressed {

@@ -1,12 +1,14 @@
 package engine
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
+	"nodefit.dev/nodefit/internal/input/install"
 	"nodefit.dev/nodefit/internal/model/gap"
 	"nodefit.dev/nodefit/internal/model/object"
 	"nodefit.dev/nodefit/internal/rules"
@@ -155,6 +157,40 @@ func (s *suppressor) readAnnotations(o *object.Object, annotations map[string]st
 		s.annotated[o.Ref] = append(s.annotated[o.Ref], suppression)
 		s.all = append(s.all, suppression)
 	}
+}
+
+// inherit lets the annotation of a HelmRelease, Kustomization or Application cover what it installs. Parents come first.
+func (s *suppressor) inherit(installs []*install.Install) {
+	read := map[*object.Object]bool{}
+	for _, in := range installs {
+		if in.Owner == nil {
+			continue
+		}
+		owner := in.Owner.Object
+		if !read[owner] && owner.Annotations == nil {
+			s.readAnnotations(owner, ignoreAnnotationsOf(*in.Owner))
+		}
+		read[owner] = true
+		inherited := s.annotated[owner.Ref]
+		if len(inherited) == 0 {
+			continue
+		}
+		for _, o := range in.Objects() {
+			s.annotated[o.Ref] = slices.Concat(s.annotated[o.Ref], inherited)
+		}
+	}
+}
+
+// ignoreAnnotationsOf is for an object whose metadata was not decoded.
+func ignoreAnnotationsOf(owner install.Field) map[string]string {
+	if !bytes.Contains(owner.Object.Origin.Text, []byte(IgnoreAnnotation)) {
+		return nil
+	}
+	annotations := map[string]string{}
+	for _, key := range []string{IgnoreAnnotation, ReasonAnnotation} {
+		annotations[key], _ = owner.To("metadata", "annotations", key).Value().(string)
+	}
+	return annotations
 }
 
 // use marks the suppressions that cover something of an object as used, and reports whether there is one.
