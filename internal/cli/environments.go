@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -18,7 +19,6 @@ import (
 	"nodefit.dev/nodefit/internal/input/helm"
 	"nodefit.dev/nodefit/internal/input/install"
 	"nodefit.dev/nodefit/internal/model/gap"
-	"nodefit.dev/nodefit/internal/model/object"
 	"nodefit.dev/nodefit/internal/text/suggest"
 	"nodefit.dev/nodefit/internal/text/words"
 )
@@ -80,9 +80,13 @@ func (r *reader) load(paths []string) ([]*engine.Environment, error) {
 		r.offered = append(r.offered, env.Name)
 	}
 	plans := r.plans(r.config, paths)
+	followed := sync.OnceValue(func() map[string]bool { return r.followedByConfig(paths) })
 
 	var environments []*engine.Environment
 	for _, p := range plans {
+		if p.pathsGiven && p.name != "" {
+			p.bounds.Followed = followed
+		}
 		more, err := r.environmentsOf(p)
 		// fix stops instead, since it could not tell what an edit does to that environment.
 		if err != nil && len(plans) > 1 && !r.keepBystanders {
@@ -98,6 +102,9 @@ func (r *reader) load(paths []string) ([]*engine.Environment, error) {
 	}
 	if len(paths) > 0 {
 		environments = r.withoutUnconcerned(environments)
+	}
+	if r.keepBystanders && len(r.config.Environments) == 0 {
+		environments = append(environments, r.otherClusters(plans[0], environments)...)
 	}
 	r.noteLeftOut(plans, environments)
 	for _, env := range environments {
@@ -133,7 +140,7 @@ func (r *reader) failedEnvironment(p plan, cause error) ([]*engine.Environment, 
 	failure := gap.FromError(gap.Unreadable, r.configPath(), cause, "correct the file, or the setting that names it")
 	failure.Message = fmt.Sprintf("environment %s was not judged: %s", p.name, failure.Message)
 	env := engine.Environment{Target: engine.Target{Facts: target.Facts}, Gaps: []gap.Gap{failure}}
-	return r.pick(p, env, []input.Alternative{{}}), nil
+	return r.pick(p, env, input.Alternative{}), nil
 }
 
 // withoutUnconcerned drops the environments that install nothing of the command line's inputs, unless that is all of them.
@@ -199,7 +206,7 @@ func (r *reader) environmentsOf(p plan) ([]*engine.Environment, error) {
 	if audit {
 		common.Audit = true
 		common.AuditNamespace = p.Namespace
-		return r.pick(p, common, []input.Alternative{{}}), nil
+		return r.pick(p, common, input.Alternative{}), nil
 	}
 
 	requests, err := r.requestsOf(p, target, kubeNamespace)
@@ -218,14 +225,23 @@ func (r *reader) environmentsOf(p plan) ([]*engine.Environment, error) {
 		r.empty[p.name] = r.empty[p.name] || !p.bystander
 		common.Gaps = append(common.Gaps, input.NothingFound(requests, len(set.PassedOver)))
 	}
+	previous := &input.Set{}
 	if len(r.previous) > 0 && !p.bystander {
 		// The last request is that of the plain inputs, with the settings that the old version had too.
-		common.Previous, err = r.readPrevious(requests[len(requests)-1])
+		previous, err = r.readPrevious(requests[len(requests)-1])
 		if err != nil {
 			return nil, err
 		}
 	}
-	return r.pick(p, common, set.Alternatives), nil
+	var environments []*engine.Environment
+	for _, alternative := range p.ownAlternatives(set) {
+		common.Previous = previous.ObjectsLike(alternative)
+		if first, rest, _ := strings.Cut(alternative.Name, "/"); set.Followed != nil && first == p.name {
+			alternative.Name = rest
+		}
+		environments = append(environments, r.pick(p, common, alternative)...)
+	}
+	return environments, nil
 }
 
 func (r *reader) noInput() error {
@@ -277,9 +293,10 @@ func (r *reader) requestsOf(p plan, target engine.Target, kubeNamespace string) 
 }
 
 // readPrevious insists on the whole of the old version, since what is missing from it would hide stranded data.
-func (r *reader) readPrevious(request input.Request) ([]*object.Object, error) {
+func (r *reader) readPrevious(request input.Request) (*input.Set, error) {
 	request.Paths = r.previous
 	request.Named = nil
+	request.Followed = nil
 	loader := &input.Loader{Stdin: r.loader.Stdin}
 	set, err := loader.Load(request)
 	if err != nil {
@@ -292,38 +309,32 @@ func (r *reader) readPrevious(request input.Request) ([]*object.Object, error) {
 	if i := slices.IndexFunc(gaps, gap.Gap.Broken); i >= 0 {
 		return nil, fmt.Errorf("--previous: %w", gaps[i].Err())
 	}
-	return set.Objects(), nil
+	return set, nil
 }
 
-// pick makes an environment of each alternative that --env wants.
-func (r *reader) pick(p plan, common engine.Environment, alternatives []input.Alternative) []*engine.Environment {
-	var environments []*engine.Environment
-	for _, alternative := range alternatives {
-		env := common
-		env.Installs = alternative.Installs
-		env.ConfigName = p.name
-		env.Name = cmp.Or(path.Join(p.name, alternative.Name), engine.DefaultEnvironment)
-		if p.bystander {
-			env.Name += ", as configured"
-			env.Bystander = true
-			environments = append(environments, &env)
-			continue
-		}
-		r.offered = append(r.offered, env.Name)
+// pick makes an environment of the alternative, if --env wants it or fix must watch it.
+func (r *reader) pick(p plan, env engine.Environment, alternative input.Alternative) []*engine.Environment {
+	env.Installs = alternative.Installs
+	env.ConfigName = p.name
+	env.Name = cmp.Or(path.Join(p.name, alternative.Name), engine.DefaultEnvironment)
+	if p.bystander {
+		env.Name += ", as configured"
+		env.Bystander = true
+		return []*engine.Environment{&env}
+	}
+	r.offered = append(r.offered, env.Name)
 
-		wanted := len(r.environments) == 0
-		for _, name := range r.environments {
-			if name == env.Name || name == p.name || slices.Contains(alternative.Paths, filepath.Clean(name)) {
-				r.matched[name] = true
-				wanted = true
-			}
-		}
-		env.Bystander = !wanted
-		if wanted || r.keepBystanders {
-			environments = append(environments, &env)
-		} else {
-			r.leftOut[p.name] = true
+	wanted := len(r.environments) == 0
+	for _, name := range r.environments {
+		if name == env.Name || name == p.name || slices.Contains(alternative.Paths, filepath.Clean(name)) {
+			r.matched[name] = true
+			wanted = true
 		}
 	}
-	return environments
+	env.Bystander = !wanted
+	if !wanted && !r.keepBystanders {
+		r.leftOut[p.name] = true
+		return nil
+	}
+	return []*engine.Environment{&env}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -21,7 +22,9 @@ type plan struct {
 	partial bool
 	// bystander means that the plan is loaded only so that fix does it no harm.
 	bystander bool
-	bounds    input.Bounds
+	// twins are the config's other environments with the same inputs.
+	twins  []string
+	bounds input.Bounds
 }
 
 func (p plan) hasInputs() bool { return len(p.Inputs) > 0 || len(p.Installs) > 0 }
@@ -131,9 +134,21 @@ func (p *planner) plans(c *config.Config) []plan {
 	}
 	var plans []plan
 	for _, env := range c.Environments {
-		plans = append(plans, p.plan(env.Name, env.Over(c.Settings)))
+		each := p.plan(env.Name, env.Over(c.Settings))
+		each.twins = twinsOf(env, c.Environments)
+		plans = append(plans, each)
 	}
 	return plans
+}
+
+func twinsOf(env config.Environment, all []config.Environment) []string {
+	var names []string
+	for _, other := range all {
+		if other.Name != env.Name && slices.Equal(other.Inputs, env.Inputs) && reflect.DeepEqual(other.Installs, env.Installs) {
+			names = append(names, other.Name)
+		}
+	}
+	return names
 }
 
 // touchesAnEnvironment reports whether an input of the command line holds, or lies in, something that an environment names.

@@ -25,6 +25,8 @@ type Bounds struct {
 	Elsewhere []files.Place
 	// ClusterFiles are passed by, except for one that holds the manifest of a workload.
 	ClusterFiles ClusterFiles
+	// Followed, if set, returns Set.Followed of the config's environments. Those files are judged only as they are installed.
+	Followed func() map[string]bool
 }
 
 // withBases adds the bases of the overlays that a walk passes by, which it would else take for installs of their own.

@@ -49,6 +49,8 @@ type Set struct {
 	Notices    []string
 	// Alternatives divide the installs into what is applied together. There is at least one.
 	Alternatives []Alternative
+	// Followed holds the identities of the files that owners install, or take values from. It is nil if there is no owner.
+	Followed map[string]bool
 }
 
 // Objects returns the objects of all installs, in order.
@@ -58,6 +60,16 @@ func (s *Set) Objects() []*object.Object {
 		objects = append(objects, in.Objects()...)
 	}
 	return objects
+}
+
+// ObjectsLike returns the objects of the alternative that has the other's name, or all if there is none such.
+func (s *Set) ObjectsLike(other Alternative) []*object.Object {
+	for _, own := range s.Alternatives {
+		if own.isLike(other) {
+			return (&Set{Installs: own.Installs}).Objects()
+		}
+	}
+	return s.Objects()
 }
 
 // AllGaps returns the gaps of the installs, and then the set's own.
@@ -127,7 +139,7 @@ func (l *Loader) Load(requests ...Request) (*Set, error) {
 	pass := &loading{Loader: l, set: set, installs: map[int][]*install.Install{}, tasks: map[*install.Install]task{}}
 	pass.run(candidates)
 	if !l.SkipOwners && slices.ContainsFunc(set.Installs, follow.HasOwners) {
-		pass.followOwners()
+		pass.followOwners(requests[0].Bounds)
 	} else {
 		set.split(pass.built)
 	}

@@ -2,6 +2,7 @@ package input
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -18,12 +19,20 @@ import (
 )
 
 // followOwners adds what the inputs' Flux, Argo CD and k3s objects install, and makes an alternative of each cluster.
-func (l *loading) followOwners() {
+func (l *loading) followOwners(bounds Bounds) {
+	var elsewhere map[string]bool
+	if bounds.Followed != nil {
+		elsewhere = bounds.Followed()
+	}
 	var inputs []*follow.Input
 	for _, in := range l.set.Installs {
-		inputs = append(inputs, l.inputOf(in))
+		input := l.inputOf(in)
+		if !l.tasks[in].isFollowedElsewhere(input.Identity, elsewhere) {
+			inputs = append(inputs, input)
+		}
 	}
 	result := l.follower.Run(inputs, l.overlaysAmong)
+	l.set.Followed = result.Reads
 
 	l.set.Installs = nil
 	for _, cluster := range result.Clusters {
@@ -38,11 +47,19 @@ func (l *loading) followOwners() {
 	}
 	l.set.Notices = append(l.set.Notices, result.Notices...)
 	l.noteStrays(result.Strays)
+	l.claimReads(result.Reads)
+	l.claimReads(elsewhere)
+}
 
-	for identity := range result.Reads {
-		l.claimed[identity] = true
-	}
-	isRead := func(path string) bool { return result.Reads[files.Identity(path)] }
+// isFollowedElsewhere is true of what a walk found outside this environment's inputs, if the config's owners install it.
+func (t task) isFollowedElsewhere(identity string, followed map[string]bool) bool {
+	return followed[identity] && t.found && !t.request.Declared && !t.request.OwnInputs.Hold(identity)
+}
+
+// claimReads takes back what was said of files that seemed to be unused.
+func (l *loading) claimReads(reads map[string]bool) {
+	maps.Copy(l.claimed, reads)
+	isRead := func(path string) bool { return reads[files.Identity(path)] }
 	l.set.PassedOver = slices.DeleteFunc(l.set.PassedOver, isRead)
 	l.set.Gaps = slices.DeleteFunc(l.set.Gaps, func(g gap.Gap) bool { return g.Kind == gap.NotInstalled && isRead(g.File) })
 }

@@ -25,6 +25,19 @@ type Alternative struct {
 	Installs []*install.Install
 }
 
+// IsCalled reports whether --env would pick the alternative by that name.
+func (a Alternative) IsCalled(name string) bool {
+	return name != "" && slices.Contains(slices.Concat(a.Paths, []string{a.Name}), name)
+}
+
+// isLike allows for a cluster that has no name, because it was read alone.
+func (a Alternative) isLike(other Alternative) bool {
+	if other.Name == "" {
+		return other.IsCalled(a.Name)
+	}
+	return a.Name == other.Name
+}
+
 // kustomization is one that was built from the inputs, and so may be an overlay.
 type kustomization struct {
 	*install.Install

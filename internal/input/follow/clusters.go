@@ -72,7 +72,7 @@ func (c clusterFolders) clashing() []string {
 func (c clusterFolders) byConvention() []string {
 	var folders []string
 	for folder := range c {
-		if path.Base(path.Dir(folder)) == "clusters" && !isFileName(folder) {
+		if folderInClusters(folder) == folder {
 			folders = append(folders, folder)
 		}
 	}
@@ -80,6 +80,21 @@ func (c clusterFolders) byConvention() []string {
 		return nil
 	}
 	return folders
+}
+
+// folderInClusters returns the innermost folder that holds a path and lies in one named clusters, or "".
+func folderInClusters(name string) string {
+	for ; name != path.Dir(name); name = path.Dir(name) {
+		if path.Base(path.Dir(name)) == "clusters" && !isFileName(name) {
+			return name
+		}
+	}
+	return ""
+}
+
+// ClusterFolder returns the identity of the cluster's folder that holds a path in the layout that Flux documents, or "".
+func ClusterFolder(name string) string {
+	return filepath.FromSlash(folderInClusters(filepath.ToSlash(files.Identity(name))))
 }
 
 func isFileName(name string) bool {

@@ -15,6 +15,8 @@ type entryPoint struct {
 	seed
 	// reads are the identities of the files that it installs.
 	reads map[string]bool
+	// unbuilt are those of the files that it would install, if their folder could be built.
+	unbuilt map[string]bool
 	// applies holds the workloads and owners that it leads to. No cluster gets one of them from two entry points.
 	applies map[placedRef]bool
 }
@@ -85,14 +87,14 @@ func likeliestFirst(inputs []*Input) []*Input {
 
 // survey follows one input without its releases. Its cluster is not known yet, so it may look at all inputs.
 func (f *Follower) survey(in *Input, everything *objects) *entryPoint {
-	entry := &entryPoint{seed: seedOf(in), reads: map[string]bool{}, applies: map[placedRef]bool{}}
+	entry := &entryPoint{seed: seedOf(in), reads: map[string]bool{}, unbuilt: map[string]bool{}, applies: map[placedRef]bool{}}
 	entry.note(in.Install)
 	var installsItself []*object.Object
 	for _, root := range f.walk([]seed{entry.seed}, everything, false).roots {
 		reads := map[string]bool{}
 		root.each(func(n *node) {
 			n.addReads(reads)
-			n.addReads(entry.reads)
+			entry.noteReads(n.outcome)
 			for _, installed := range n.installs() {
 				entry.note(installed)
 			}
@@ -115,6 +117,16 @@ func (e *entryPoint) note(in *install.Install) {
 			ref.Namespace = cmp.Or(ref.Namespace, in.Namespace)
 			e.applies[placedRef{destination: in.Destination, Ref: ref}] = true
 		}
+	}
+}
+
+func (e *entryPoint) noteReads(o *outcome) {
+	noted := e.unbuilt
+	if o.isBuilt() {
+		noted = e.reads
+	}
+	for _, identity := range o.reads {
+		noted[identity] = true
 	}
 }
 

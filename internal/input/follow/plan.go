@@ -2,6 +2,7 @@ package follow
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -98,12 +99,32 @@ func (p *plan) ownClusters(in *Input) []string {
 	return slices.Compact(names)
 }
 
+// clustersWanting returns the clusters that name an input which does not build. It is nil if that is none, or all.
+func (p *plan) clustersWanting(in *Input) []string {
+	var names []string
+	for _, entry := range p.entries {
+		if !entry.unbuilt[in.Identity] {
+			continue
+		}
+		own := p.ownClusters(entry.Input)
+		if len(own) == 0 {
+			return nil
+		}
+		names = append(names, own...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 // members returns the clusters' names, and the inputs of each.
 func (p *plan) members() ([]string, map[string][]*Input) {
 	own := map[*Input][]string{}
 	var all, entered []string
 	for _, in := range p.inputs {
-		own[in] = p.ownClusters(in)
+		own[in] = p.clustersWanting(in)
+		if own[in] == nil {
+			own[in] = p.ownClusters(in)
+		}
 		all = append(all, own[in]...)
 		if p.entries[in] != nil {
 			entered = append(entered, own[in]...)
@@ -144,7 +165,7 @@ func (p *plan) follow() (Result, map[*Input]bool) {
 		for _, root := range p.settle(seeds).roots {
 			reads := map[string]bool{}
 			root.each(func(n *node) {
-				installed[n.input] = append(installed[n.input], n.installs()...)
+				installed[n.input] = append(installed[n.input], n.judged()...)
 				result.Notices = append(result.Notices, n.outcome.notices...)
 				n.addReads(reads)
 			})
@@ -153,7 +174,8 @@ func (p *plan) follow() (Result, map[*Input]bool) {
 				readers[identity] = append(readers[identity], root.input)
 			}
 		}
-		cluster := Cluster{Name: name, Paths: p.pathsOf(name, members[name]), Installs: inOrder(seeds, installed)}
+		installs := inOrder(seeds, installed)
+		cluster := Cluster{Name: name, Paths: p.pathsOf(name, members[name]), Installs: withoutRepeats(installs)}
 		result.Clusters = append(result.Clusters, cluster.byDestination()...)
 	}
 	result.Notices = lists.Distinct(result.Notices)
@@ -187,9 +209,8 @@ func inOrder(seeds []seed, installed map[*Input][]*install.Install) []*install.I
 	var installs []*install.Install
 	for _, s := range seeds {
 		own := s.Install
-		if own.Source.Kind == install.Kustomization && slices.ContainsFunc(own.Objects(), isTakenOver) {
-			own = new(*own)
-			own.Drop(isTakenOver)
+		if own.Source.Kind == install.Kustomization {
+			own = without(own, isTakenOver)
 		}
 		if !s.superseded {
 			installs = append(installs, own)
@@ -221,6 +242,9 @@ func (p *plan) pathsOf(name string, inputs []*Input) []string {
 			paths = append(paths, strings.TrimSuffix(written, strings.TrimPrefix(full, folder)))
 		} else if _, isOverlay := p.overlays[in.Root()]; isOverlay {
 			paths = append(paths, written)
+		} else if folder := folderInClusters(full); name == "" && p.entries[in] != nil && folder != "" {
+			// A cluster keeps its name when it is checked alone.
+			paths = append(paths, path.Base(folder), strings.TrimSuffix(written, strings.TrimPrefix(full, folder)))
 		}
 	}
 	return lists.Distinct(paths)
