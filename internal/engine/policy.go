@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"nodefit.dev/nodefit/internal/input/follow"
 	"nodefit.dev/nodefit/internal/input/install"
 	"nodefit.dev/nodefit/internal/model/gap"
 	"nodefit.dev/nodefit/internal/model/object"
@@ -95,7 +96,10 @@ func (s Suppression) coversGap(g gap.Gap) bool {
 	if g.Broken() || !strings.HasPrefix(s.Rule, gap.Prefix) {
 		return false
 	}
-	return matches(s.Rule, g.Kind.Name()) &&
+	// Whoever accepts that an object is not followed accepts any reason why it could not be.
+	isOfOwner := follow.IsOwner(&object.Object{Ref: g.Object}) && matches(s.Rule, gap.NotFollowed.Name())
+	namesKind := isOfOwner || matches(s.Rule, g.Kind.Name())
+	return namesKind &&
 		matches(s.Object, g.Object.String()) &&
 		matches(s.Namespace, g.Object.Namespace)
 }
