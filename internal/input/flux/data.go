@@ -43,6 +43,11 @@ type entry struct {
 // unknownName is as in "Secret shop/db (encrypted with SOPS)".
 func (d *data) unknownName() string { return d.ref.Long() + " (" + d.whyUnknown + ")" }
 
+// isTakenAsAbsent is true of an optional ConfigMap that Git shows no sign of. Secrets are kept out of Git on purpose.
+func (d *data) isTakenAsAbsent(optional bool) bool {
+	return optional && d.definition == nil && d.ref.Kind == kindConfigMap
+}
+
 // findData looks for a ConfigMap or Secret.
 func findData(cluster gitops.Objects, ref object.Ref) *data {
 	d := &data{ref: ref, entries: map[string]entry{}}

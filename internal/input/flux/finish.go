@@ -20,7 +20,10 @@ import (
 type finisher struct {
 	// variables is nil if nothing is substituted.
 	variables *variables
-	common    commonMetadata
+	// certain is nil unless a source out of sight may override some of the variables.
+	certain     *variables
+	assumptions *assumptions
+	common      commonMetadata
 
 	mutex sync.Mutex
 	// unknown has the sources of each variable that was left.
@@ -33,7 +36,12 @@ type finisher struct {
 }
 
 func newFinisher(v *variables, common commonMetadata) *finisher {
-	return &finisher{variables: v, common: common, unknown: map[string][]*data{}, unset: map[string]bool{}}
+	f := &finisher{variables: v, common: common, unknown: map[string][]*data{}, unset: map[string]bool{}}
+	if v != nil {
+		f.certain = v.certain()
+		f.assumptions = &assumptions{byObject: map[object.Ref][]install.Assumption{}}
+	}
+	return f
 }
 
 func (f *finisher) finish(text []byte) ([]byte, error) {
@@ -67,7 +75,8 @@ func (f *finisher) substitute(text []byte) []byte {
 		return text
 	}
 	// The parser's own message could quote a Secret's value.
-	if _, err := parseMapping([]byte(replaced)); err != nil {
+	body, err := parseMapping([]byte(replaced))
+	if err != nil {
 		f.refuse(text, "it is not valid YAML once its variables are replaced")
 		return text
 	}
@@ -75,7 +84,19 @@ func (f *finisher) substitute(text []byte) []byte {
 	for _, name := range outcome.unset {
 		f.unset[name] = true
 	}
+	f.noteAssumptions(text, body)
 	return []byte(replaced)
+}
+
+// noteAssumptions substitutes once more, with only the variables that are certain.
+func (f *finisher) noteAssumptions(text []byte, replaced mapping) {
+	if f.certain == nil {
+		return
+	}
+	// What fails here differs as a whole, so all of the object is assumed.
+	left, _, _ := f.certain.substitute(string(text))
+	body, _ := parseMapping([]byte(left))
+	f.assumptions.add(replaced, body, f.variables.overriderOf)
 }
 
 func (f *finisher) refuse(text []byte, reason string) {
@@ -91,6 +112,9 @@ func (f *finisher) refuse(text []byte, reason string) {
 func (f *finisher) report(scope *gitops.Scope, in *install.Install) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
+	if f.certain != nil {
+		in.Uncertainty = f.assumptions
+	}
 	if f.refused != nil {
 		in.Fail(gap.NotRendered, f.refused, helpRefused)
 	}

@@ -160,7 +160,6 @@ func (s *sources) git(ref object.Ref, spec sourceSpec, wanted string) (tree.Tree
 	if err != nil {
 		return nil, err
 	}
-	// An include may be what fills the folder of a submodule.
 	if len(spec.Include) == 0 {
 		files = tree.Repository(files)
 	}
@@ -184,7 +183,11 @@ func (s *sources) git(ref object.Ref, spec sourceSpec, wanted string) (tree.Tree
 			return nil, err
 		}
 	}
-	return artifact, nil
+	if len(spec.Include) == 0 {
+		return artifact, nil
+	}
+	// An include may be what fills the folder of a submodule, so only the whole artifact shows what is absent.
+	return tree.Repository(artifact), nil
 }
 
 // checkout returns a GitRepository's own files.

@@ -16,6 +16,7 @@ import (
 	"nodefit.dev/nodefit/internal/input/decode"
 	"nodefit.dev/nodefit/internal/input/gitops"
 	"nodefit.dev/nodefit/internal/input/install"
+	"nodefit.dev/nodefit/internal/model/field"
 	"nodefit.dev/nodefit/internal/model/object"
 )
 
@@ -44,6 +45,7 @@ func (s releaseSpec) layers(scope *gitops.Scope) ([]install.Layer, error) {
 		referenced = append(referenced, more...)
 	}
 	inline := install.Layer{Field: new(scope.Owner.To("spec", "values")), Text: decode.Text{UTF8: s.Values}}
+	inline.Assumed = assumedIn(*inline.Field)
 	if len(s.Values) == 0 || string(s.Values) == "null" {
 		inline.Text.UTF8 = []byte(noValues)
 	}
@@ -54,17 +56,20 @@ func (s releaseSpec) layers(scope *gitops.Scope) ([]install.Layer, error) {
 		return layers, nil
 	}
 	inline.Text.UTF8 = []byte(noValues)
+	inline.Assumed = nil
 	return slices.Concat(layers, over, []install.Layer{inline}), nil
 }
 
-// layers returns none for an optional reference that Git shows no sign of, since the release must work without it.
 func (r valuesReference) layers(scope *gitops.Scope) ([]install.Layer, error) {
 	if r.Kind != kindConfigMap && r.Kind != kindSecret {
 		return nil, fmt.Errorf("the kind is %q, and must be ConfigMap or Secret", r.Kind)
 	}
 	source := findData(scope, object.Ref{Kind: r.Kind, Namespace: namespaceOf(scope.Owner), Name: r.Name})
-	if r.Optional && source.definition == nil {
+	if source.isTakenAsAbsent(r.Optional) {
 		return nil, nil
+	}
+	if r.Optional && source.definition == nil {
+		return []install.Layer{r.optionalLayer(source)}, nil
 	}
 	key := cmp.Or(r.ValuesKey, "values.yaml")
 	e, found := source.entries[key]
@@ -72,6 +77,7 @@ func (r valuesReference) layers(scope *gitops.Scope) ([]install.Layer, error) {
 	switch {
 	case found && !e.unknown:
 		layer.Field = e.field
+		layer.Assumed = r.assumedIn(e)
 		return r.withText(layer, e.text)
 	case found || source.mayHaveMore:
 		layer.Unknown = source.unknownName()
@@ -80,6 +86,37 @@ func (r valuesReference) layers(scope *gitops.Scope) ([]install.Layer, error) {
 		return nil, nil
 	}
 	return nil, cmp.Or(checkKnown("the valuesKey", key), fmt.Errorf("%s has no key %s", source.ref.Long(), key))
+}
+
+// optionalLayer changes no value, since the release must work without the Secret. But findings allow for it.
+func (r valuesReference) optionalLayer(secret *data) install.Layer {
+	if r.TargetPath == "" {
+		return install.Layer{Unknown: secret.unknownName(), Optional: true, Secret: true}
+	}
+	assumed := install.Assumption{Path: r.targetKey(), Source: secret.unknownName()}
+	return install.Layer{Text: decode.Text{UTF8: []byte(noValues)}, Assumed: []install.Assumption{assumed}, Secret: true}
+}
+
+// assumedIn returns the assumptions on an entry, by the keys of the values.
+func (r valuesReference) assumedIn(e entry) []install.Assumption {
+	if e.field == nil {
+		return nil
+	}
+	assumed := assumedIn(*e.field)
+	if r.TargetPath != "" && len(assumed) > 0 {
+		return []install.Assumption{{Path: r.targetKey(), Source: assumed[0].Source}}
+	}
+	return assumed
+}
+
+// targetKey reads the targetPath, in which a backslash escapes a dot.
+func (r valuesReference) targetKey() field.Path {
+	const mask = "\x00"
+	key := field.ParsePath(strings.ReplaceAll(r.TargetPath, `\.`, mask))
+	for i, step := range key {
+		key[i] = strings.ReplaceAll(step, mask, ".")
+	}
+	return key
 }
 
 // escaper keeps --set-string from reading anything into a value.

@@ -9,6 +9,7 @@ import (
 
 	"nodefit.dev/nodefit/internal/input/gitops"
 	"nodefit.dev/nodefit/internal/input/install"
+	"nodefit.dev/nodefit/internal/model/field"
 	"nodefit.dev/nodefit/internal/model/object"
 	"nodefit.dev/nodefit/internal/text/placeholder"
 )
@@ -34,7 +35,11 @@ type variables struct {
 	absent []*data
 	// fromAbove are the variables of a Kustomization among the inputs, whose parent is out of sight and may set them.
 	fromAbove []string
-	always    bool
+	// overridable names, for some of the values, a source out of sight that may give another.
+	overridable map[string]string
+	// optionalSecret is the last Secret among the absent sources. It may replace any default.
+	optionalSecret *data
+	always         bool
 }
 
 var variableName = regexp.MustCompile(`^[_[:alpha:]][_[:alpha:][:digit:]]*$`)
@@ -45,9 +50,10 @@ func loadVariables(cluster gitops.Objects, owner install.Field, spec *postBuild)
 		return nil, nil
 	}
 	v := &variables{
-		values: map[string]string{},
-		hidden: map[string][]*data{},
-		always: spec.SubstituteStrategy == "Always",
+		values:      map[string]string{},
+		hidden:      map[string][]*data{},
+		overridable: map[string]string{},
+		always:      spec.SubstituteStrategy == "Always",
 	}
 	for _, ref := range spec.SubstituteFrom {
 		if ref.Kind != kindConfigMap && ref.Kind != kindSecret {
@@ -57,7 +63,7 @@ func loadVariables(cluster gitops.Objects, owner install.Field, spec *postBuild)
 		v.addSource(source, ref.Optional)
 	}
 	for name, value := range spec.Substitute {
-		v.set(name, string(value))
+		v.set(name, string(value), new(owner.To("spec", "postBuild", "substitute", name)))
 	}
 	if v.isEmpty() {
 		return nil, nil
@@ -76,26 +82,73 @@ func (v *variables) isEmpty() bool {
 	return !v.always && len(v.values)+len(v.hidden)+len(v.opaque) == 0
 }
 
-func (v *variables) set(name, value string) {
+// set takes the field that gives the value, if there is one, since a parent's variable may stand there.
+func (v *variables) set(name, value string, written *install.Field) {
 	v.values[name] = strings.ReplaceAll(value, "\n", "")
 	delete(v.hidden, name)
+	delete(v.overridable, name)
+	if written == nil {
+		return
+	}
+	for _, assumed := range assumedIn(*written) {
+		v.overridable[name] = assumed.Source
+	}
 }
 
 func (v *variables) addSource(source *data, optional bool) {
+	if source.mayHaveMore && !source.isTakenAsAbsent(optional) {
+		for name := range v.values {
+			v.overridable[name] = source.unknownName()
+		}
+	}
 	for name, e := range source.entries {
 		if e.unknown {
 			v.hidden[name] = []*data{source}
 			delete(v.values, name)
+			delete(v.overridable, name)
 		} else {
-			v.set(name, e.text)
+			v.set(name, e.text, e.field)
 		}
 	}
 	switch {
 	case optional && source.definition == nil:
 		v.absent = append(v.absent, source)
+		if !source.isTakenAsAbsent(optional) {
+			v.optionalSecret = source
+		}
 	case source.mayHaveMore:
 		v.opaque = append(v.opaque, source)
 	}
+}
+
+// certain returns the variables without what a source out of sight may override, or nil if that is nothing.
+func (v *variables) certain() *variables {
+	if len(v.overridable) == 0 && v.optionalSecret == nil {
+		return nil
+	}
+	certain := &variables{values: maps.Clone(v.values), hidden: maps.Clone(v.hidden), opaque: v.opaque}
+	if v.optionalSecret != nil {
+		certain.opaque = []*data{v.optionalSecret}
+	}
+	for name := range v.overridable {
+		delete(certain.values, name)
+		certain.hidden[name] = nil
+	}
+	return certain
+}
+
+// overriderOf names the source that may override one of the variables which are left in a field.
+func (v *variables) overriderOf(written field.Tree) string {
+	for _, name := range variablesIn(textOf(written)) {
+		if source, found := v.overridable[name]; found {
+			return source
+		}
+	}
+	if v.optionalSecret != nil {
+		return v.optionalSecret.unknownName()
+	}
+	// The variable is nested in another's expression.
+	return slices.Min(slices.Collect(maps.Values(v.overridable)))
 }
 
 // sourcesOf returns those that may set a variable which has no known value. It returns false if it is certainly unset.

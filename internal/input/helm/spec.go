@@ -151,8 +151,8 @@ func (c *chart) renderSpec() {
 	}
 	release := &Release{chart: c, original: rendered, current: rendered}
 	in.Content = release
-	if !c.unknown.isEmpty() {
-		in.Uncertainty = &uncertainty{release: release}
+	if !c.unknown.isEmpty() || c.hasAssumptions() {
+		in.Uncertainty = newUncertainty(release)
 	}
 }
 

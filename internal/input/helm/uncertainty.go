@@ -29,8 +29,16 @@ type uncertainty struct {
 	mutex sync.Mutex
 	// overrides holds the answers so far, since each platform and each fix asks again.
 	overrides map[objectField]string
-	// variants is nil until they are rendered.
-	variants []variant
+	// Each of these renders at its first call.
+	unknownVariants func() []variant
+	assumedVariants func() []variant
+}
+
+func newUncertainty(release *Release) *uncertainty {
+	u := &uncertainty{release: release}
+	u.unknownVariants = sync.OnceValue(func() []variant { return u.renderVariants(release.chart.otherValues()) })
+	u.assumedVariants = sync.OnceValue(func() []variant { return u.renderVariants(release.tracer().assumedTrials()) })
+	return u
 }
 
 type objectField struct {
@@ -104,6 +112,13 @@ func (t *tracer) isSetLater(o *object.Object, path field.Path) bool {
 
 // Varies implements install.Uncertainty.
 func (u *uncertainty) Varies(o *object.Object, paths ...field.Path) string {
+	if source := u.variesWithUnknown(o, paths); source != "" {
+		return source
+	}
+	return u.variesWithAssumed(o, paths)
+}
+
+func (u *uncertainty) variesWithUnknown(o *object.Object, paths []field.Path) string {
 	unknown := u.release.chart.unknown
 	if len(unknown.keys) == 0 {
 		return ""
@@ -112,7 +127,7 @@ func (u *uncertainty) Varies(o *object.Object, paths ...field.Path) string {
 	if own == nil {
 		return unknown.names()
 	}
-	for _, v := range u.renderVariants() {
+	for _, v := range u.unknownVariants() {
 		other, differs := v.changed[own]
 		if !differs {
 			continue
@@ -143,25 +158,22 @@ func differ(usual, other *object.Object, paths []field.Path) bool {
 	})
 }
 
-func (u *uncertainty) renderVariants() []variant {
+func (u *uncertainty) renderVariants(trials []trial) []variant {
 	u.mutex.Lock()
 	defer u.mutex.Unlock()
-	if u.variants != nil {
-		return u.variants
-	}
-	u.variants = []variant{}
+	var variants []variant
 	t := u.release.tracer()
-	for _, trial := range t.chart.otherValues() {
+	for _, trial := range trials {
 		edited, err := withEdits(t.chart.given, trial.edits...)
 		if err != nil {
 			continue
 		}
 		// The real value is none that the chart refuses.
 		if rendered, err := t.chart.render(variation{values: edited}); err == nil {
-			u.variants = append(u.variants, variant{source: trial.source, changed: t.changedIn(rendered)})
+			variants = append(variants, variant{source: trial.source, changed: t.changedIn(rendered)})
 		}
 	}
-	return u.variants
+	return variants
 }
 
 func (t *tracer) changedIn(rendered *rendering) map[*object.Object]*object.Object {

@@ -44,7 +44,7 @@ func variablesIn(text string) []string {
 
 func (c *chart) reportUnknownLayers() {
 	for _, layer := range c.install.Values {
-		if layer.Unknown == "" {
+		if layer.Unknown == "" || layer.Optional {
 			continue
 		}
 		err := fmt.Errorf("the values in %s are unknown, so what they may change is at most a warning", layer.Unknown)

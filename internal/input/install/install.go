@@ -112,6 +112,10 @@ type Layer struct {
 	Form ValueForm
 	// Unknown names a source of values that cannot be read, such as "Secret shop/db". With Key, only that key is unknown.
 	Unknown string
+	// Optional means that the unknown source may well not exist, so it is no gap.
+	Optional bool
+	// Assumed are the keys that may have other values in the cluster.
+	Assumed []Assumption
 	// Secret means that the values come from a Secret, so no output may quote their lines.
 	Secret bool
 	// Under is the key below which the values appear. It is set for a subchart's own values.

@@ -5,6 +5,13 @@ import (
 	"nodefit.dev/nodefit/internal/model/object"
 )
 
+// Assumption is a field that has its value from Git, although a source out of sight may override that.
+type Assumption struct {
+	Path field.Path
+	// Source is as in "Secret shop/db".
+	Source string
+}
+
 // Uncertainty tells what unknown values may do to an install's objects.
 // Each method names such values, as in "Secret shop/db", or returns nothing if there are none.
 type Uncertainty interface {
