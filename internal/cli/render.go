@@ -21,9 +21,10 @@ inputs install. A comment above each object gives its environment, the objects t
 its file. Environments are printed one after another; --env picks some.
 
 The data of Secrets is left out unless --show-secrets is given, so applying the output would empty
-them. Gaps go to the standard error. A broken input makes the exit code 2, after all the rest.`,
+them. A value that a chart or a variable copies from a plain Secret into another kind is printed.
+Gaps go to the standard error. A broken input makes the exit code 2, after all the rest.`,
 		Example: `  nodefit render clusters/prod --fetch
-  nodefit render . --env clusters/prod > prod.yaml
+  nodefit render . --env prod > prod.yaml
   nodefit render ./chart --values prod.yaml`,
 	}
 	flags := addRequestFlags(cmd)

@@ -40,6 +40,9 @@ func (s *sources) chartOf(release releaseSpec) (helm.Spec, error) {
 }
 
 func (s *sources) referencedChart(ref object.Ref) (helm.Spec, error) {
+	if ref.Kind == "" || ref.Name == "" {
+		return helm.Spec{}, errNoSource
+	}
 	switch ref.Kind {
 	case kindOCIRepository:
 		item, err := s.layer(ref)

@@ -154,7 +154,7 @@ func (m secretMaker) find(cluster gitops.Objects, secret object.Ref) (install.Fi
 		return install.Field{}, false
 	}
 	for _, candidate := range cluster.List(m.kind) {
-		if namespaceOf(candidate) != secret.Namespace || !mentions(candidate.Object, secret.Name) {
+		if !mayBeIn(candidate, secret.Namespace) || !mentions(candidate.Object, secret.Name) {
 			continue
 		}
 		if m.secretName(candidate) == secret.Name {

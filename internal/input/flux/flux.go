@@ -44,6 +44,11 @@ func namespaceOf(f install.Field) string {
 	return cmp.Or(f.Object.Namespace, f.Install.Namespace, "default")
 }
 
+// mayBeIn is also true of an object that leaves its namespace to whoever applies it.
+func mayBeIn(f install.Field, namespace string) bool {
+	return cmp.Or(f.Object.Namespace, f.Install.Namespace, namespace) == namespace
+}
+
 // specOf decodes an object's spec.
 func specOf[Spec any](o *object.Object) (Spec, error) {
 	type body struct {

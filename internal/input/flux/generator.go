@@ -44,7 +44,7 @@ type generator struct {
 // generated returns the files of an ExternalArtifact that an ArtifactGenerator makes.
 func (s *sources) generated(ref object.Ref) (tree.Tree, error) {
 	for _, candidate := range s.scope.List(kindArtifactGenerator) {
-		if namespaceOf(candidate) != ref.Namespace {
+		if !mayBeIn(candidate, ref.Namespace) {
 			continue
 		}
 		spec, err := decodeGenerator(candidate.Object)

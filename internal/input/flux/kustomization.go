@@ -8,11 +8,14 @@ import (
 	"slices"
 
 	"sigs.k8s.io/kustomize/api/konfig"
+	"sigs.k8s.io/kustomize/api/provider"
 	"sigs.k8s.io/kustomize/api/types"
 
+	"nodefit.dev/nodefit/internal/input/decode"
 	"nodefit.dev/nodefit/internal/input/gitops"
 	"nodefit.dev/nodefit/internal/input/install"
 	"nodefit.dev/nodefit/internal/input/kustomize"
+	"nodefit.dev/nodefit/internal/input/render"
 	"nodefit.dev/nodefit/internal/input/tree"
 	"nodefit.dev/nodefit/internal/model/gap"
 )
@@ -87,7 +90,7 @@ func build(scope *gitops.Scope, spec kustomizationSpec, files tree.Tree, dir str
 		return in
 	}
 	finisher := newFinisher(variables, spec.CommonMetadata)
-	kustomize.LoadSpec(in, kustomize.Spec{
+	toBuild := kustomize.Spec{
 		Tree:          files,
 		Dir:           dir,
 		Generated:     generated,
@@ -97,9 +100,51 @@ func build(scope *gitops.Scope, spec kustomizationSpec, files tree.Tree, dir str
 		Finish:        finisher.finish,
 		RefusesCharts: true,
 		Options:       kustomize.Options{AllowRemote: scope.AllowRemote, Helm: scope.Helm},
-	})
+	}
+	kustomize.LoadSpec(in, toBuild)
+	if in.Content == nil && generated != nil {
+		buildManifestsOnly(in, toBuild)
+	}
 	finisher.report(scope, in)
 	return in
+}
+
+// buildManifestsOnly tries a generated kustomization again without the files that stop it, so that they hide no others.
+func buildManifestsOnly(in *install.Install, spec kustomize.Spec) {
+	const help = "correct the file, or leave it out with .sourceignore or a kustomization.yaml"
+	var manifests, refused []string
+	for _, resource := range spec.Generated.Resources {
+		name := path.Join(spec.Dir, resource)
+		if isNoManifest(spec.Tree, name) {
+			refused = append(refused, spec.Tree.File(name).Path)
+		} else {
+			manifests = append(manifests, resource)
+		}
+	}
+	if len(refused) == 0 {
+		return
+	}
+	in.Gaps = nil
+	for _, file := range refused {
+		err := fmt.Errorf("%s is not a valid Kubernetes manifest, so Flux applies nothing of this path", file)
+		in.Fail(gap.NotRendered, err, help)
+	}
+	spec.Generated = &types.Kustomization{TypeMeta: spec.Generated.TypeMeta, Resources: manifests}
+	kustomize.LoadSpec(in, spec)
+}
+
+// isNoManifest is Flux's own test. It is false for what cannot be read, which the build reports.
+func isNoManifest(files tree.Tree, name string) bool {
+	data, err := files.ReadFile(name)
+	if err != nil {
+		return false
+	}
+	text, err := decode.TextOf(name, data)
+	if err != nil || render.CheckAliases(name, text.UTF8) != nil {
+		return false
+	}
+	_, err = provider.NewDefaultDepProvider().GetResourceFactory().SliceFromBytes(text.UTF8)
+	return err != nil
 }
 
 // generate returns the kustomization that Flux writes for a folder with none, and nil for any other folder.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"nodefit.dev/nodefit/internal/input/install"
@@ -49,10 +50,17 @@ type view struct {
 	destination string
 	// near is the path of the owner's input. Of several objects with one name, the nearest is meant.
 	near string
+	// isUnplaced means that the owner leaves its namespace to whoever applies it.
+	isUnplaced bool
 }
 
 func (all *objects) seenFrom(n *node) view {
-	return view{objects: all, destination: n.owner.Install.Destination, near: n.input.Source.Path}
+	return view{
+		objects:     all,
+		destination: n.owner.Install.Destination,
+		near:        n.input.Source.Path,
+		isUnplaced:  namespaceOf(n.owner) == "",
+	}
 }
 
 // destinations ends with the local cluster, which objects may also call by a name.
@@ -87,6 +95,10 @@ func (v view) bestOf(candidates []install.Field, namespace string) install.Field
 		if best.Object != nil {
 			return best
 		}
+	}
+	// An owner with no namespace asks in the default one, but is most likely applied beside the only object of that name.
+	if v.isUnplaced && namespace == metav1.NamespaceDefault && len(candidates) == 1 {
+		return candidates[0]
 	}
 	return install.Field{}
 }

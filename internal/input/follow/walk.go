@@ -223,8 +223,12 @@ func (w *walk) refuse(n *node, why error, help string) {
 	n.outcome = outcomeOf(scope)
 }
 
-// installsItself also allows for the Application through which an ApplicationSet does.
+// installsItself also allows for the Application through which an ApplicationSet does,
+// and for the Kustomizations between a FluxInstance and its own file.
 func installsItself(n *node) bool {
+	if n.owner.Object.Kind == "FluxInstance" {
+		return cycleOf(n) != ""
+	}
 	above := n.parent
 	if above != nil && n.owner.Object.Kind == "ApplicationSet" {
 		above = above.parent
