@@ -28,6 +28,9 @@ func addFetchFlags(cmd *cobra.Command) *fetchFlags {
 	return f
 }
 
+// usesOnlyCache reports whether all downloads go through the cache. Kustomize's own would pass by the mirrors.
+func (f *fetchFlags) usesOnlyCache() bool { return f.fetch || len(f.mirrors) > 0 }
+
 // open returns the cache of the run.
 func (f *fetchFlags) open(cmd *cobra.Command) (*cache.Cache, error) {
 	mirrors, err := download.ParseMirrors(f.mirrors)

@@ -71,7 +71,7 @@ func addRequestFlags(cmd *cobra.Command) *requestFlags {
 	flags.BoolVar(&r.validateValues, "validate-values", false, "apply values.schema.json, which may fetch its references")
 
 	r.fetch = addFetchFlags(cmd)
-	flags.BoolVar(&r.allowRemote, "allow-remote", false, "let kustomizations fetch remote resources")
+	flags.BoolVar(&r.allowRemote, "allow-remote", false, "let kustomizations fetch remote resources, unless --fetch or --mirror is given")
 	flags.StringArrayVar(&s.Exclude, "exclude", nil, "`pattern` of files and folders to leave out of a folder; ** crosses folders")
 	flags.StringVar(&r.configFile, "config", "", "settings `file`, or none (default the nearest .nodefit.yaml)")
 
@@ -147,7 +147,7 @@ func (r *requestFlags) request(p plan, release config.Release, capabilities helm
 		Paths:       paths,
 		Namespace:   release.Namespace,
 		Release:     release.ReleaseName,
-		AllowRemote: r.allowRemote,
+		AllowRemote: r.allowRemote && !r.fetch.usesOnlyCache(),
 		Exclude:     p.Exclude,
 		Bounds:      p.bounds,
 		Helm: helm.Options{

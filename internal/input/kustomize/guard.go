@@ -60,7 +60,7 @@ func (p *plan) checkConfiguration(file string, text []byte) error {
 		Kind:    gap.NotFetched,
 		File:    file,
 		Message: redact.URL(string(match[1])) + " is remote",
-		Help:    "pass --allow-remote to fetch it",
+		Help:    "pass --allow-remote, with no --fetch or --mirror, to fetch it; or keep a copy beside the kustomization",
 	})
 }
 

@@ -106,7 +106,7 @@ func remoteGap(l *layer, written string, err error) gap.Gap {
 	g := gap.FromError(gap.NotFetched, l.file.Path, err, "remove the cache's folder, and pass --fetch")
 	if g.Help == cache.HelpFetch {
 		g.Message = redact.URL(written) + " is remote"
-		g.Help = "pass --allow-remote to have Kustomize fetch it, or --fetch to download it into the cache"
+		g.Help = "pass --allow-remote with no --mirror to have Kustomize fetch it, or --fetch to download it into the cache"
 		return g
 	}
 	g.Message = redact.URL(written) + " is remote: " + g.Message
