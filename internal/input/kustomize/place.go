@@ -3,6 +3,7 @@ package kustomize
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"nodefit.dev/nodefit/internal/input/install"
 	"nodefit.dev/nodefit/internal/model/field"
@@ -77,7 +78,8 @@ func (h *history) trace(path field.Path, rule absent) trace {
 	}
 	value, _ := field.Get(h.built, path)
 	given, exists := field.Get(t.state(), t.path)
-	differs := !isCollection(value) && fmt.Sprint(given) != fmt.Sprint(value)
+	// Kustomize trims an inline patch, so a block scalar at its end loses the last line break.
+	differs := !isCollection(value) && strings.TrimSpace(fmt.Sprint(given)) != strings.TrimSpace(fmt.Sprint(value))
 	if !exists || differs {
 		t.isTransformed = true
 		t.transformer = h.transformerOf(path, value)

@@ -229,3 +229,24 @@ func TestPlaceOfGeneratedData(t *testing.T) {
 		t.Errorf("the value in the file is at %q", line)
 	}
 }
+
+func TestTextAtTheEndOfAnInlinePatchIsEditable(t *testing.T) {
+	r := newRepository(t, `
+-- app/settings.yaml --
+{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}
+-- app/kustomization.yaml --
+resources: [settings.yaml]
+patches:
+  - patch: |
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: settings}
+      data:
+        values: |
+          dir: /old
+`)
+	edits := []field.Edit{field.Set(field.Path{"dir"}, "/new")}
+	ways, err := fieldOf(t, r.build(), "ConfigMap/settings", "data.values").RewritesInside(edits)
+	must(t, err)
+	wantValue(t, r.with(ways[0]).build(), "ConfigMap/settings", "data.values", "dir: /new")
+}
