@@ -248,8 +248,13 @@ func (p *plan) findChart(l *layer, c *chart) (helm.Spec, error) {
 		}
 		return p.chartOnDisk(files.Identity(dir), shown.Path), nil
 	}
+	// People keep charts/ out of Git and fill it before a build, so the input need not be at fault.
 	if c.Repo == "" {
-		return helm.Spec{}, errors.New("it has no repo, and there is no chart at " + shown.Path)
+		return helm.Spec{}, &gap.Error{
+			Kind:    gap.NotFetched,
+			Message: "it has no repo, and there is no chart at " + shown.Path,
+			Help:    "put the chart there, or give the entry a repo and pass --fetch",
+		}
 	}
 	ref := cache.ChartRef{Repository: c.Repo, Name: c.Name, Version: c.Version}
 	if c.Devel && c.Version == "" {

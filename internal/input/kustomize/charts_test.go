@@ -1,7 +1,6 @@
 package kustomize_test
 
 import (
-	"os/exec"
 	"path/filepath"
 	"reflect"
 	"regexp"
@@ -9,10 +8,15 @@ import (
 	"strings"
 	"testing"
 
+	"sigs.k8s.io/kustomize/api/krusty"
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/filesys"
+
 	"nodefit.dev/nodefit/internal/input/decode"
 	"nodefit.dev/nodefit/internal/input/install"
 	"nodefit.dev/nodefit/internal/model/field"
 	"nodefit.dev/nodefit/internal/model/object"
+	"nodefit.dev/nodefit/test/cluster"
 )
 
 // chartIn is a chart that prints what it is told.
@@ -170,18 +174,16 @@ func TestHelmCharts(t *testing.T) {
 }
 
 func TestHelmChartsAsKustomizeRendersThem(t *testing.T) {
-	for _, program := range []string{"kustomize", "helm"} {
-		if _, err := exec.LookPath(program); err != nil {
-			t.Skip(err)
-		}
-	}
+	cluster.Need(t, "helm")
+	options := krusty.MakeDefaultOptions()
+	options.LoadRestrictions = types.LoadRestrictionsNone
+	options.PluginConfig.HelmConfig = types.HelmConfig{Enabled: true, Command: "helm"}
 	for name := range inflations {
 		t.Run(name, func(t *testing.T) {
 			r := inflationIn(t, name)
-			build := exec.CommandContext(t.Context(), "kustomize", "build", "--enable-helm", "--load-restrictor=LoadRestrictionsNone")
-			build.Dir = filepath.Join(r.dir, "app")
-			build.Stderr = t.Output()
-			text, err := build.Output()
+			resources, err := krusty.MakeKustomizer(options).Run(filesys.MakeFsOnDisk(), filepath.Join(r.dir, "app"))
+			must(t, err)
+			text, err := resources.AsYaml()
 			must(t, err)
 			objects, err := decode.Objects(object.Origin{Text: text}, "default")
 			must(t, err)
@@ -202,7 +204,7 @@ func treesOf(objects []*object.Object) map[object.Ref]field.Tree {
 
 func TestBadChartIsAGapAndTheRestIsBuilt(t *testing.T) {
 	for entry, want := range map[string]string{
-		"{name: gone}": "not-rendered .* chart gone under helmCharts: it has no repo, and there is no chart at app/charts/gone",
+		"{name: gone}": "not-fetched .* chart gone under helmCharts: it has no repo, and there is no chart at app/charts/gone",
 		"{name: gone, repo: 'https://charts.test'}":      "not-fetched .* chart gone under helmCharts: .*not in the cache",
 		"{name: web, valuesFile: gone.yaml}":             "not-rendered .*app/gone.yaml: no such file",
 		"{name: web, valuesFile: ../../outside.yaml}":    "not-rendered .*leads outside the repository",
