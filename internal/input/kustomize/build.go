@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 	"sigs.k8s.io/kustomize/kyaml/openapi"
+	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"nodefit.dev/nodefit/internal/input/decode"
 	"nodefit.dev/nodefit/internal/input/files"
@@ -93,6 +94,8 @@ func (p *plan) kustomize(inputs []input) ([]*built, error) {
 		if err != nil {
 			return nil, object.FileError(b.file, err)
 		}
+		// The nodes are many times the size of the text, and the next build is already making its own.
+		r.RNode = kyaml.RNode{}
 		all = append(all, b)
 	}
 	return all, nil
