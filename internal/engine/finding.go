@@ -79,6 +79,15 @@ func (f *Finding) markUnpatched(failed *install.Install) {
 	}
 }
 
+// markIncomplete allows for the parts that a kustomization was built without. They may well cure the finding.
+func (f *Finding) markIncomplete() {
+	const note = "judged without the parts of its kustomization that are not at hand, which may change this"
+	f.uncertain = true
+	f.Fix = nil
+	f.Severity = min(f.Severity, rule.Warning)
+	f.Notes = append(slices.Clip(f.Notes), note)
+}
+
 // ownSlices makes appending copy, because rules and judgements may share these slices.
 func (f *Finding) ownSlices() {
 	f.Nodes = slices.Clip(f.Nodes)

@@ -86,8 +86,12 @@ func (j *Judgement) findingsOn(m *rule.Model) []*Finding {
 				continue
 			}
 			f := newFinding(r.Name, found)
-			if in := j.installs[f.Object.Origin.Install]; in != nil && in.Unpatched {
+			in := j.installs[f.Object.Origin.Install]
+			if in != nil && in.Unpatched {
 				f.markUnpatched(in.Parent)
+			}
+			if in != nil && in.Incomplete {
+				f.markIncomplete()
 			}
 			if source := j.unknownBehind(found); source != "" {
 				f.markUncertain(source)

@@ -48,6 +48,8 @@ type Install struct {
 	Drafts Drafts
 	// Unpatched means that the install is a part of a kustomization that did not build, so it may not be what is applied.
 	Unpatched bool
+	// Incomplete means that a kustomization was built without a part that may change or complete its other objects.
+	Incomplete bool
 	// Reads holds the identities of the files that a kustomization opened, or of a chart's values files and templates.
 	Reads []string
 	// Gaps say what could not be read. They are the install's errors.

@@ -46,6 +46,7 @@ func load(p *plan, err error) *content {
 	}
 	p.install.Gaps = append(p.install.Gaps, c.gaps...)
 	p.install.Content = c
+	p.install.Incomplete = p.lacksComponent || p.retries > 0
 	if p.hasUnknownValues() {
 		p.install.Uncertainty = uncertainty{content: c}
 	}

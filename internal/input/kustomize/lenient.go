@@ -1,15 +1,17 @@
 package kustomize
 
 import (
+	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/kustomize/api/types"
 )
 
 // The errors of Kustomize's that say that a step has no object to work on.
 var (
-	unmatchedPatch     = regexp.MustCompile(`no resource matches strategic merge patch|failed to find unique target for patch`)
+	unmatchedPatch     = regexp.MustCompile(`no matches for Id \S+; failed to find unique target for patch`)
 	unmatchedReplicas  = regexp.MustCompile(`resource with name (\S+) does not match`)
 	unmatchedGenerator = regexp.MustCompile(`Name:\\*"([^"\\]+)\\*", Namespace:[^}]*} does not exist; cannot merge or replace`)
 )
@@ -28,7 +30,7 @@ func (p *plan) dropUnmatched(failure error) bool {
 	message := failure.Error()
 	var drop func(*layer) bool
 	if unmatchedPatch.MatchString(message) {
-		drop = p.targetPatches
+		drop = func(l *layer) bool { return p.targetPatches(l, message) }
 	}
 	if match := unmatchedReplicas.FindStringSubmatch(message); match != nil {
 		drop = func(l *layer) bool { return dropReplicas(l.built, match[1]) }
@@ -39,23 +41,32 @@ func (p *plan) dropUnmatched(failure error) bool {
 	if drop == nil {
 		return false
 	}
+	at, _ := p.layerAtFault(message)
 	dropped := false
-	for _, layers := range p.layers {
-		for _, l := range layers {
-			if !drop(l) {
-				continue
-			}
-			dropped = true
-			if l.serve() != nil {
-				return false
-			}
+	for _, l := range p.layers[filepath.Join(at.dir, at.name)] {
+		if !drop(l) {
+			continue
 		}
+		dropped = true
+		if l.serve() != nil {
+			return false
+		}
+	}
+	if dropped {
+		p.retries++
 	}
 	return dropped
 }
 
-// targetPatches gives each patch a target, with which it need not match anything.
-func (p *plan) targetPatches(l *layer) bool {
+// maxExactRetries bounds the runs that are spent on one patch each.
+const maxExactRetries = 20
+
+// targetPatches gives the patch that a message names a target, with which it need not match anything.
+// The others get one only after many runs, since a target misses a name that an object had between two renamings.
+func (p *plan) targetPatches(l *layer, message string) bool {
+	isUnmatched := func(merge document) bool {
+		return p.retries >= maxExactRetries || strings.Contains(message, "patch "+merge.resource.OrgId().String())
+	}
 	k := l.built
 	var entries []types.Patch
 	for _, entry := range k.PatchesStrategicMerge { //nolint:staticcheck // users' files still have it
@@ -71,13 +82,17 @@ func (p *plan) targetPatches(l *layer) bool {
 	changed := false
 	for _, entry := range entries {
 		merges := documentsIn(p.newPatch(entry, l.inline(entry.Patch, nil)).snippet, "")
-		if entry.Target != nil || len(merges) == 0 {
+		if entry.Target != nil || !slices.ContainsFunc(merges, isUnmatched) {
 			k.Patches = append(k.Patches, entry)
 			continue
 		}
 		changed = true
 		for _, merge := range merges {
-			k.Patches = append(k.Patches, types.Patch{Patch: merge.resource.MustYaml(), Target: targetOf(merge), Options: entry.Options})
+			single := types.Patch{Patch: merge.resource.MustYaml(), Options: entry.Options}
+			if isUnmatched(merge) {
+				single.Target = targetOf(merge)
+			}
+			k.Patches = append(k.Patches, single)
 		}
 	}
 	return changed

@@ -53,6 +53,10 @@ type plan struct {
 	setsSchema bool
 	// lacksChart means that a chart under helmCharts is left out.
 	lacksChart bool
+	// lacksComponent means that a component is left out, whose patches may change any object.
+	lacksComponent bool
+	// retries counts the runs that were repeated without a step which aims at something left out.
+	retries int
 	// late marks the plan of a kustomization that Kustomize came upon by itself, while it holds the lock.
 	late bool
 
@@ -213,7 +217,7 @@ func (l *layer) serve() error {
 		return nil
 	}
 	// A kustomization that has lost all its resources must not be refused as empty.
-	if l.built.CheckEmpty() != nil {
+	if len(l.built.BuildMetadata) == 0 {
 		l.built.BuildMetadata = []string{types.OriginAnnotations}
 	}
 	var err error
@@ -227,6 +231,7 @@ func (p *plan) addEntries(l *layer, key string, names []string) ([]string, error
 	for _, written := range names {
 		name, available := p.localName(l, written)
 		if !available {
+			p.lacksComponent = p.lacksComponent || key == "components"
 			continue
 		}
 		kept = append(kept, name)
@@ -241,6 +246,9 @@ func (p *plan) addEntries(l *layer, key string, names []string) ([]string, error
 }
 
 func (p *plan) addEntry(l *layer, entry field.Path, written, name string) error {
+	if written == "" {
+		return l.errorf("%s is empty", entry)
+	}
 	if err := p.checkInside(l, written); err != nil {
 		return err
 	}

@@ -199,6 +199,27 @@ spec:
 	r.wantPlace(in, "Pod/web", "spec.hostNetwork", "patch")
 }
 
+func TestOnlyTheStepsThatLackTheirObjectAreDropped(t *testing.T) {
+	r := newRepository(t, `
+-- app/kustomization.yaml --
+resources: [../middle, ../other, "https://git.test/org/repo//base?ref=v1"]
+patches:
+  - patch: '{apiVersion: apps/v1, kind: Deployment, metadata: {name: remote}, spec: {paused: true}}'
+  - patch: '{apiVersion: apps/v1, kind: Deployment, metadata: {name: a-web}, spec: {minReadySeconds: 5}}'
+-- middle/kustomization.yaml --
+{namePrefix: b-, resources: [../base]}
+-- base/kustomization.yaml --
+{namePrefix: a-, resources: [web.yaml], replicas: [{name: web, count: 3}]}
+-- base/web.yaml --
+{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {}}
+-- other/kustomization.yaml --
+{resources: ["https://git.test/org/repo//other?ref=v1"], replicas: [{name: web, count: 2}]}
+`)
+	in := r.load()
+	wantValue(t, in, "Deployment/b-a-web", "spec.minReadySeconds", "5")
+	wantValue(t, in, "Deployment/b-a-web", "spec.replicas", "3")
+}
+
 func TestRestIsBuiltWithoutASubmoduleThatIsNotCheckedOut(t *testing.T) {
 	r := newRepository(t, `
 -- .gitmodules --
