@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/provider"
@@ -124,8 +125,15 @@ func buildManifestsOnly(in *install.Install, spec kustomize.Spec) {
 	if len(refused) == 0 {
 		return
 	}
+	failures := in.Gaps
 	in.Gaps = nil
 	for _, file := range refused {
+		// The build has told the line of a syntax error, but only of the first.
+		hasLine := func(g gap.Gap) bool { return strings.HasPrefix(g.Message, file+":") }
+		if i := slices.IndexFunc(failures, hasLine); i >= 0 {
+			in.Gaps = append(in.Gaps, failures[i])
+			continue
+		}
 		err := fmt.Errorf("%s is not a valid Kubernetes manifest, so Flux applies nothing of this path", file)
 		in.Fail(gap.NotRendered, err, help)
 	}
