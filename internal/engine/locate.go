@@ -45,6 +45,9 @@ func locateIn(content install.Content, findings []*Finding) {
 	queries := make([]install.Query, len(findings))
 	for i, f := range findings {
 		queries[i] = install.Query{Object: f.Object, Field: f.Field}
+		if content != nil && f.Culprit != nil {
+			queries[i].Field = f.Culprit
+		}
 		if f.Fix != nil {
 			queries[i].Edits = f.Fix.Edits
 		}

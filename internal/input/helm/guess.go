@@ -110,21 +110,24 @@ func (t *tracer) source(o *object.Object, path field.Path) (field.Path, bool) {
 		g, found := t.scalarSource(o, path, current)
 		return g.key, found
 	}
-	// A short list or mapping is traced through its first scalar.
+	// A short list or mapping is traced through the first of its scalars that comes from a value.
+	const maxTried = 4
 	leaves := leavesOf(current)
-	if len(leaves) == 0 || len(leaves) > maxTracedLeaves {
+	if len(leaves) > maxTracedLeaves {
 		return nil, false
 	}
-	leaf := leaves[0]
-	key, found := t.source(o, path.To(leaf...))
-	if !found {
-		return nil, false
+	for _, leaf := range leaves[:min(len(leaves), maxTried)] {
+		key, found := t.source(o, path.To(leaf...))
+		if !found {
+			continue
+		}
+		// If the key ends as the way to the scalar does, the template copies the whole structure.
+		if parent := len(key) - len(leaf); parent > 0 && slices.Equal(key[parent:], leaf) {
+			return key[:parent], true
+		}
+		return key, true
 	}
-	// If the key ends as the way to the scalar does, the template copies the whole structure.
-	if parent := len(key) - len(leaf); parent > 0 && slices.Equal(key[parent:], leaf) {
-		return key[:parent], true
-	}
-	return key, true
+	return nil, false
 }
 
 // scalarSource changes each value whose text appears in the field, until the field changes too.
@@ -153,7 +156,11 @@ func (t *tracer) scalarSource(o *object.Object, path field.Path, current field.T
 // appearsIn scores values by how much of a field's text they hold. A value may itself be a template.
 func appearsIn(text, fieldName string) scorer {
 	return func(key field.Path, value field.Tree) int {
-		if !isScalar(value) || value == "" {
+		if !isScalar(value) {
+			return 0
+		}
+		// An empty value is in any text. It counts for an empty field of its name, such as a node's role label.
+		if value == "" && text != "" {
 			return 0
 		}
 		length := 0
@@ -174,7 +181,7 @@ func anotherValue(value field.Tree) field.Tree {
 		return !v
 	case string:
 		// A leading digit keeps a quantity valid.
-		if v[0] >= '0' && v[0] <= '9' {
+		if v != "" && v[0] >= '0' && v[0] <= '9' {
 			return "1" + v
 		}
 		return v + "x"

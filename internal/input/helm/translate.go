@@ -114,6 +114,13 @@ func (t *tracer) changeFor(edit object.Edit, o *object.Object) (valueChange, *re
 	if edit.Op == field.OpDelete {
 		attempts = append(attempts, t.switchesOff(edit, o, current)...)
 	}
+	if change, rendered := t.firstThatShows(attempts, edit, o); rendered != nil {
+		return change, rendered
+	}
+	return t.firstThatShows(t.editsBesideNeighbours(edit, o), edit, o)
+}
+
+func (t *tracer) firstThatShows(attempts []field.Edit, edit object.Edit, o *object.Object) (valueChange, *rendering) {
 	for _, attempt := range attempts {
 		change, ok := t.changeOf(attempt)
 		if !ok {

@@ -2,9 +2,13 @@ package placement
 
 import (
 	"fmt"
+	"slices"
+	"strconv"
+	"strings"
 
 	"nodefit.dev/nodefit/internal/analysis/placement"
 	"nodefit.dev/nodefit/internal/model/facts"
+	"nodefit.dev/nodefit/internal/model/field"
 	"nodefit.dev/nodefit/internal/rules/rule"
 )
 
@@ -45,9 +49,28 @@ func checkPodSecurity(_ *rule.Model, pod *placement.Pod) []rule.Finding {
 	if pod.SecurityField != nil {
 		finding.Field = pod.SecurityField
 	}
+	if pod.SpecPath != nil && slices.Equal(finding.Field, pod.Field()) {
+		finding.Culprit = forbiddenCapability(pod, reason.Detail)
+	}
 	finding.Notes = []string{"it forbids " + reason.Detail}
 	finding.From = []facts.Evidence{reason.From}
 	finding.Help = "drop what the level forbids, or give the namespace a lower pod-security.kubernetes.io/enforce label"
 	finding.AddReasons(pod, reason)
 	return []rule.Finding{finding}
+}
+
+// forbiddenCapability returns the field of the first added capability that the refusal names, if there is one.
+func forbiddenCapability(pod *placement.Pod, refusal string) field.Path {
+	for _, c := range pod.Containers {
+		capabilities := c.Security().Capabilities
+		if capabilities == nil {
+			continue
+		}
+		for i, capability := range capabilities.Add {
+			if strings.Contains(refusal, strconv.Quote(string(capability))) {
+				return c.Field.To("securityContext", "capabilities").At("add", i)
+			}
+		}
+	}
+	return nil
 }

@@ -14,6 +14,8 @@ type Finding struct {
 	Severity Severity
 	Object   *object.Object
 	Field    field.Path
+	// Culprit, if set, is a narrower field by which a rendered object is traced to its source. Baselines do not hold it.
+	Culprit field.Path
 	// Message says what will happen, in one lower-case sentence.
 	Message string
 	// Notes give the details, one a line.
