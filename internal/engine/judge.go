@@ -96,6 +96,7 @@ func (j *Judgement) findingsOn(m *rule.Model) []*Finding {
 			if source := j.unknownBehind(found); source != "" {
 				f.markUncertain(source)
 			}
+			f.hideSecrets(j.installs)
 			isSuppressed := j.suppressor.use(f.Object.Ref, func(s Suppression) bool { return s.covers(f) })
 			if isSuppressed {
 				f.hidden = suppressed

@@ -87,6 +87,7 @@ func (s releaseSpec) render(in *install.Install, sources *sources) error {
 		return err
 	}
 	chart.IncludeCRDs = !s.Install.SkipCRDs && s.Install.CRDs != "Skip"
+	chart.CanLookUp = true
 	chart.Options = scope.Helm
 	if s.Install.DisableSchemaValidation {
 		chart.Options.ValidateSchema = false

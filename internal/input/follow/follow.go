@@ -32,7 +32,7 @@ func IsOwner(o *object.Object) bool { return followers()[o.GroupKind()] != nil }
 
 // isRelease is true of an owner that installs one chart. It is no entry point, and seldom gives what others look up.
 func isRelease(o *object.Object) bool {
-	return o.Kind == "HelmRelease" || o.Kind == "HelmChart"
+	return o.Kind == "HelmRelease" || o.Kind == "HelmChart" || o.Kind == "HelmChartConfig"
 }
 
 // HasOwners reports whether any of the install's objects installs something.
@@ -132,9 +132,11 @@ func (f *Follower) holds(o *outcome, other view) bool {
 
 func (f *Follower) newScope(n *node, asked *questions) *gitops.Scope {
 	f.serial++
+	settings := n.input.Settings
+	settings.Helm.OtherCRDs = asked.listCRDs
 	return &gitops.Scope{
 		Owner:       n.owner,
-		Settings:    n.input.Settings,
+		Settings:    settings,
 		Objects:     asked,
 		Checkouts:   &f.checkouts,
 		NamedFolder: n.input.NamedFolder,

@@ -156,6 +156,14 @@ func (q *questions) List(kind schema.GroupKind) []install.Field {
 	return slices.Clone(q.listed[kind])
 }
 
+func (q *questions) listCRDs() []*object.Object {
+	var crds []*object.Object
+	for _, found := range q.List(schema.GroupKind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}) {
+		crds = append(crds, found.Object)
+	}
+	return crds
+}
+
 // haveSameAnswers with acceptsCopies lets a Kustomization settle that reads a ConfigMap of its own output.
 func (q *questions) haveSameAnswers(other view, acceptsCopies bool) bool {
 	isSame := func(a, b install.Field) bool {

@@ -33,6 +33,8 @@ type Options struct {
 	ValidateSchema bool
 	// Cache gives the dependencies that a chart's folder lacks.
 	Cache *cache.Cache
+	// OtherCRDs, if set, returns those that the cluster's other installs bring.
+	OtherCRDs func() []*object.Object
 }
 
 // SetsValues reports whether the user gives any value.
@@ -192,11 +194,11 @@ func (r *Release) Serving(apiVersions []string) ([]*object.Object, error) {
 		return objects, nil
 	}
 	rendered, err := r.chart.render(variation{values: r.added, apiVersions: apiVersions})
-	if err != nil {
-		return nil, err
+	if err == nil {
+		err = rendered.brokenSince(r.current)
 	}
-	if err := rendered.brokenSince(r.current); err != nil {
-		return nil, err
+	if err != nil {
+		return nil, r.chart.withoutSecrets(err)
 	}
 	usual := map[object.Ref]*object.Object{}
 	for _, o := range r.Objects() {

@@ -113,10 +113,10 @@ func (c *chart) digestOfFiles() memoKey {
 }
 
 func (c *chart) keyOf(given values, v variation) memoKey {
-	settings := fmt.Appendf(nil, "%q %q %q %q %q %#v %t %t %t %t",
+	settings := fmt.Appendf(nil, "%q %q %q %q %q %#v %t %t %t %t %t",
 		c.spec.ReleaseNamespace,
 		c.install.Release, c.install.Namespace, c.spec.BuildMetadata, v.apiVersions, c.options.Capabilities,
-		c.options.ValidateSchema, c.lenient, c.spec.IncludeCRDs, v.rewrite != nil)
+		c.options.ValidateSchema, c.lenient, c.findsObjects, c.spec.IncludeCRDs, v.rewrite != nil)
 	return digestOf(c.digest[:], settings, appendTyped(nil, given))
 }
 

@@ -58,7 +58,9 @@ type chart struct {
 	unknown unknownValues
 	// lenient means that the chart may not refuse its values, since some are missing.
 	lenient bool
-	stdin   io.Reader
+	// findsObjects means that lookup returns stand-ins.
+	findsObjects bool
+	stdin        io.Reader
 	// setFiles holds the content of each file that --set-file names.
 	setFiles map[string]string
 }
@@ -195,6 +197,9 @@ func (c *chart) execute(given values, v variation, withinLimits limiter) (*outpu
 		functions := templateFunctions(ctx)
 		if c.lenient {
 			maps.Copy(functions, lenientFunctions)
+		}
+		if c.findsObjects {
+			functions["lookup"] = lookUpAnything
 		}
 		return engine.Engine{CustomTemplateFuncs: functions}.RenderWithContext(ctx, loaded, scope)
 	})

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
-	"strings"
 
 	"nodefit.dev/nodefit/internal/input/cache"
 	"nodefit.dev/nodefit/internal/input/decode"
@@ -35,6 +34,8 @@ type Spec struct {
 	IgnoreMissingDefaults bool
 	// IncludeCRDs adds the objects of the crds/ folders to the output.
 	IncludeCRDs bool
+	// CanLookUp means that the installer runs lookup against the cluster, which helm template does not.
+	CanLookUp bool
 	// Options has no values of its own.
 	Options Options
 }
@@ -64,6 +65,7 @@ func LoadSpec(in *install.Install, spec Spec) {
 		in.Fail(gap.Malformed, err, "correct the values")
 		return
 	}
+	in.Secrets = secretsOf(in.Values)
 	c.reportUnknownLayers()
 	if c.addDependencies(treeCharts{tree: spec.Tree, root: spec.Name}) {
 		c.renderSpec()
@@ -157,13 +159,16 @@ func (c *chart) renderSpec() {
 }
 
 func (c *chart) renderOrFail() *rendering {
-	rendered, err := c.render(variation{})
+	rendered, err := c.renderWithAPIs()
 	if err == nil {
 		return rendered
 	}
 	if errors.Is(err, errKubeVersion) {
 		c.fail(gap.NotRendered, err, helpKubeVersion)
 		return nil
+	}
+	if c.needsLookup(err) {
+		return c.renderWithoutLookups(err)
 	}
 	if !c.unknown.mayExplain(err) {
 		c.fail(gap.NotRendered, err, "correct the release's values, or its chart")
@@ -187,7 +192,11 @@ func (c *chart) failUnknown(what string, cause error) {
 func (c *chart) fail(kind gap.Kind, err error, help string) {
 	c.install.Fail(kind, err, help)
 	added := &c.install.Gaps[len(c.install.Gaps)-1]
-	for _, text := range secretTexts(c.install.Values) {
-		added.Message = strings.ReplaceAll(added.Message, text, "***")
-	}
+	added.Message = c.install.Secrets.Hide(added.Message)
+}
+
+func (c *chart) withoutSecrets(err error) error {
+	g := gap.FromError(gap.NotRendered, c.path(), err, "")
+	g.Message = c.install.Secrets.Hide(g.Message)
+	return g.Err()
 }

@@ -35,6 +35,8 @@ type templateFailure struct {
 	isFinal bool
 	// lines are the text of the template's line, and of those that it includes.
 	lines string
+	// preambles hold the lines of each of those templates, up to the failing one.
+	preambles [][]string
 	// unset are the keys that those lines name and that have no value.
 	unset []field.Path
 }
@@ -57,6 +59,7 @@ func (c *chart) templateFailure(err error, result *output) error {
 		number, _ := strconv.Atoi(match[2]) // the pattern allows only digits
 		if lines := strings.Split(string(file.data), "\n"); number >= 1 && number <= len(lines) {
 			failure.lines += lines[number-1] + "\n"
+			failure.preambles = append(failure.preambles, lines[:number])
 		}
 	}
 	failure.isFinal = failure.position == "" || strings.HasPrefix(err.Error(), "parse error")

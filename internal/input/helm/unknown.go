@@ -11,6 +11,7 @@ import (
 	"nodefit.dev/nodefit/internal/model/field"
 	"nodefit.dev/nodefit/internal/model/gap"
 	"nodefit.dev/nodefit/internal/text/placeholder"
+	"nodefit.dev/nodefit/internal/text/redact"
 	"nodefit.dev/nodefit/internal/text/words"
 )
 
@@ -134,21 +135,18 @@ func (t *tracer) overriddenBy(key field.Path) string {
 	return unknown.sources[len(unknown.sources)-1]
 }
 
-// secretTexts returns the values of Secrets, the longest first. Very short ones would match anywhere.
-func secretTexts(layers []install.Layer) []string {
-	const shortest = 4
+// secretsOf returns the values that come from Secrets.
+func secretsOf(layers []install.Layer) redact.Values {
 	var texts []string
 	for rank, layer := range layers {
 		if !layer.Secret || layer.Unknown != "" {
 			continue
 		}
 		walk(rankLayer(layer, rank).values, nil, func(_ field.Path, value field.Tree) {
-			_, isSwitch := value.(bool)
-			if text := fmt.Sprint(value); isScalar(value) && !isSwitch && len(text) >= shortest {
-				texts = append(texts, text)
+			if _, isSwitch := value.(bool); isScalar(value) && !isSwitch {
+				texts = append(texts, fmt.Sprint(value))
 			}
 		})
 	}
-	slices.SortFunc(texts, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	return texts
+	return redact.NewValues(texts)
 }

@@ -9,6 +9,7 @@ import (
 	"nodefit.dev/nodefit/internal/model/field"
 	"nodefit.dev/nodefit/internal/model/gap"
 	"nodefit.dev/nodefit/internal/model/object"
+	"nodefit.dev/nodefit/internal/text/redact"
 )
 
 // Kind is the tool that turns a source into objects.
@@ -38,6 +39,8 @@ type Install struct {
 	Namespace string
 	// Values are the user's Helm values. A later layer overrides an earlier one.
 	Values []Layer
+	// Secrets are those of the values that come from Secrets. No message may quote them.
+	Secrets redact.Values
 	// Parent is the install through which this one was found, if any.
 	Parent *Install
 	// Owner is the object of Parent that names this install, such as a HelmRelease. It is nil for the user's own inputs.

@@ -56,7 +56,18 @@ type chartSpec struct {
 
 // Followers returns the reader of each kind that installs something.
 func Followers() map[schema.GroupKind]gitops.Follower {
-	return map[schema.GroupKind]gitops.Follower{chartKind: followChart}
+	return map[schema.GroupKind]gitops.Follower{chartKind: followChart, configKind: followConfig}
+}
+
+// followConfig names a HelmChartConfig whose chart is out of sight. Any other is read with its HelmChart.
+func followConfig(scope *gitops.Scope) {
+	const help = "add the HelmChart to the inputs, with a chart that can be fetched; " +
+		"or check it where it runs: nodefit check --live"
+	config := scope.Owner.Object
+	if _, found := scope.Find(object.NewRef(chartKind, config.Namespace, config.Name)); !found {
+		err := errors.New("its values were not judged, since its HelmChart is bundled with k3s or RKE2, or not in Git")
+		scope.Fail(gap.NotFollowed, err, help)
+	}
 }
 
 func followChart(scope *gitops.Scope) {
@@ -87,6 +98,7 @@ func followChart(scope *gitops.Scope) {
 		return
 	}
 	spec.IncludeCRDs = true
+	spec.CanLookUp = true
 	spec.Options = scope.Helm
 	helm.LoadSpec(in, spec)
 	in.Drop(isTest)
