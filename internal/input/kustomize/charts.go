@@ -242,7 +242,8 @@ func (p *plan) findChart(l *layer, c *chart) (helm.Spec, error) {
 	}
 	dir := l.pathOf(c.dir())
 	shown := p.shownIn(l, c.dir())
-	if isDir, _ := p.disk.isDir(dir); isDir {
+	// A submodule that is not checked out leaves an empty folder.
+	if p.disk.exists(filepath.Join(dir, "Chart.yaml")) {
 		if m, name, found := p.disk.mountOf(dir); found {
 			return helm.Spec{Tree: m.tree, Name: name}, nil
 		}

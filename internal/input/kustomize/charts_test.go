@@ -205,14 +205,15 @@ func treesOf(objects []*object.Object) map[object.Ref]field.Tree {
 func TestBadChartIsAGapAndTheRestIsBuilt(t *testing.T) {
 	for entry, want := range map[string]string{
 		"{name: gone}": "not-fetched .* chart gone under helmCharts: it has no repo, and there is no chart at app/charts/gone",
-		"{name: gone, repo: 'https://charts.test'}":      "not-fetched .* chart gone under helmCharts: .*not in the cache",
+		"{name: gone, repo: 'https://charts.test'}": "not-fetched .* chart gone under helmCharts: .*not in the cache",
+		"{name: empty}":                                  "not-fetched .*there is no chart at app/charts/empty",
 		"{name: web, valuesFile: gone.yaml}":             "not-rendered .*app/gone.yaml: no such file",
 		"{name: web, valuesFile: ../../outside.yaml}":    "not-rendered .*leads outside the repository",
 		"{name: ../../../outside}":                       "not-rendered .*leads outside the repository",
 		"{name: web, valuesMerge: other}":                "not-rendered .*valuesMerge is other",
 		"{name: web, releaseName: a, nameTemplate: 'b'}": "not-rendered .*both releaseName and nameTemplate",
 	} {
-		r := newRepository(t, chartIn("app/charts/web")+"-- app/pod.yaml --\n"+pod)
+		r := newRepository(t, chartIn("app/charts/web")+"-- app/charts/empty/.gitkeep --\n-- app/pod.yaml --\n"+pod)
 		r.write("app/kustomization.yaml", "resources: [pod.yaml]\nhelmCharts: ["+entry+"]\n"+
 			"patches: [{patch: '{apiVersion: v1, kind: ConfigMap, metadata: {name: release-name}}'}]")
 		in := r.load()
