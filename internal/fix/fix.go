@@ -109,6 +109,8 @@ type fixer struct {
 	ways    map[waysKey][]install.Rewrite
 	// failedWays holds why each of a fix's first ways failed.
 	failedWays map[fixKey][]error
+	// contested holds the shared documents in which installs need different values.
+	contested map[ruleEdit]bool
 }
 
 // fixKey tells apart the fixes that one finding may have on different platforms.
@@ -139,6 +141,7 @@ func Run(environments []*engine.Environment, options Options) *Outcome {
 		steered:    map[string][]*install.Install{},
 		ways:       map[waysKey][]install.Rewrite{},
 		failedWays: map[fixKey][]error{},
+		contested:  map[ruleEdit]bool{},
 	}
 	for _, env := range environments {
 		f.picked[env.Name] = !env.Bystander

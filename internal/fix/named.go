@@ -143,6 +143,9 @@ func (f *fixer) keepNamed(batch []candidate) error {
 	var findings []*engine.Finding
 	var edits []install.TextEdit
 	for _, c := range batch {
+		if err := f.checkUncontested(c); err != nil {
+			return err
+		}
 		findings = append(findings, c.Finding)
 		edits = append(edits, c.ways[0].Edits...)
 	}
@@ -160,6 +163,9 @@ func (f *fixer) keepNamed(batch []candidate) error {
 		return err
 	}
 	cured := f.curedIn(result)
+	if err := f.checkSameNeed(batch, cured); err != nil {
+		return err
+	}
 	if err := f.checkOnlyCuredChange(cured, environments); err != nil {
 		return err
 	}

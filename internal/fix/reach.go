@@ -84,7 +84,7 @@ func firstChanged(before, after *engine.Environment, except map[installName]bool
 	return nil, false
 }
 
-// judgedTexts returns what the rules read of each install. For one that could not be read, its owner has to do.
+// judgedTexts returns what must stay the same of each install. For one that could not be read, its owner has to do.
 func judgedTexts(env *engine.Environment) map[installName][][]byte {
 	texts := map[installName][][]byte{}
 	for _, in := range env.Installs {
@@ -92,7 +92,12 @@ func judgedTexts(env *engine.Environment) map[installName][][]byte {
 		if in.Content == nil && in.Owner != nil {
 			texts[name] = append(texts[name], in.Owner.Object.Origin.Text)
 		}
-		for _, o := range judgedObjects(in) {
+		objects := judgedObjects(in)
+		// A shared value reaches a chart's ConfigMaps too. Those of other installs may be where a release's values stand.
+		if in.Source.Kind == install.Chart {
+			objects = in.Objects()
+		}
+		for _, o := range objects {
 			if !follow.IsOwner(o) {
 				texts[name] = append(texts[name], o.Origin.Text)
 			}
