@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -51,6 +52,9 @@ type Set struct {
 	Alternatives []Alternative
 	// Followed holds the identities of the files that owners install, or take values from. It is nil if there is no owner.
 	Followed map[string]bool
+
+	// toolSources holds, for the gap of another tool's folder, the files that an owner may report in its place.
+	toolSources map[gap.Gap][]string
 }
 
 // Objects returns the objects of all installs, in order.
@@ -131,7 +135,7 @@ func (l *Loader) Load(requests ...Request) (*Set, error) {
 	if l.graph == nil {
 		l.graph = kustomize.NewGraph()
 	}
-	set := &Set{}
+	set := &Set{toolSources: map[gap.Gap][]string{}}
 	candidates, skipped, err := discover(requests, l.graph, set)
 	if err != nil {
 		return nil, err
@@ -156,6 +160,7 @@ func discover(requests []Request, graph *kustomize.Graph, set *Set) ([]candidate
 		all = append(all, w.candidates...)
 		skipped = append(skipped, w.skipped...)
 		set.Gaps = append(set.Gaps, w.gaps...)
+		maps.Copy(set.toolSources, w.toolSources)
 		if requests[i].NeedsChart && len(w.gaps) == 0 && len(chartsAmong(w.candidates)) == 0 {
 			return nil, nil, fmt.Errorf("values and set apply to Helm charts, and %s is none", strings.Join(requests[i].Paths, ", "))
 		}

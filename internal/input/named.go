@@ -61,7 +61,12 @@ func (l *loading) claimReads(reads map[string]bool) {
 	maps.Copy(l.claimed, reads)
 	isRead := func(path string) bool { return reads[files.Identity(path)] }
 	l.set.PassedOver = slices.DeleteFunc(l.set.PassedOver, isRead)
-	l.set.Gaps = slices.DeleteFunc(l.set.Gaps, func(g gap.Gap) bool { return g.Kind == gap.NotInstalled && isRead(g.File) })
+	l.set.Gaps = slices.DeleteFunc(l.set.Gaps, func(g gap.Gap) bool {
+		if sources := l.set.toolSources[g]; len(sources) > 0 {
+			return !slices.ContainsFunc(sources, func(path string) bool { return !isRead(path) })
+		}
+		return g.Kind == gap.NotInstalled && isRead(g.File)
+	})
 }
 
 func (l *loading) inputOf(in *install.Install) *follow.Input {

@@ -17,8 +17,10 @@ import (
 type tool struct {
 	Name     string   `json:"name"`
 	Patterns []string `json:"patterns"`
-	Help     string   `json:"help"`
-	Source   string   `json:"source"`
+	// SourceExtension marks the files that an Argo CD Application evaluates, and so names in a gap of its own.
+	SourceExtension string `json:"sourceExtension"`
+	Help            string `json:"help"`
+	Source          string `json:"source"`
 }
 
 //go:embed tools.yaml
@@ -63,4 +65,11 @@ func (f toolFolder) gap(paths []string) gap.Gap {
 		g.File = paths[0]
 	}
 	return g
+}
+
+// sourcesAmong returns the paths that have the tool's SourceExtension.
+func (t *tool) sourcesAmong(paths []string) []string {
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
+		return t.SourceExtension == "" || filepath.Ext(path) != t.SourceExtension
+	})
 }

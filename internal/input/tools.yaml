@@ -13,5 +13,6 @@
   source: helmfile/helmfile docs/values-and-merging.md
 - name: Jsonnet
   patterns: ["*.jsonnet", "*.libsonnet"]
+  sourceExtension: .jsonnet
   help: "run: jsonnet FILE | nodefit check - (with Tanka: tk show --dangerous-allow-redirect DIR | nodefit check -)"
   source: grafana/tanka cmd/tk

@@ -51,10 +51,17 @@ type walker struct {
 	skipped     []skippedPlace
 	toolFolders []toolFolder
 	toolFiles   map[toolFolder][]string
+	toolSources map[gap.Gap][]string
 }
 
 func newWalker(request *Request, bounds Bounds) *walker {
-	return &walker{request: request, Bounds: bounds, visited: map[string]bool{}, toolFiles: map[toolFolder][]string{}}
+	return &walker{
+		request:     request,
+		Bounds:      bounds,
+		visited:     map[string]bool{},
+		toolFiles:   map[toolFolder][]string{},
+		toolSources: map[gap.Gap][]string{},
+	}
 }
 
 func walk(request *Request, graph *kustomize.Graph) *walker {
@@ -83,7 +90,9 @@ func (w *walker) enter(folder string) {
 
 func (w *walker) finish() {
 	for _, folder := range w.toolFolders {
-		w.gaps = append(w.gaps, folder.gap(w.toolFiles[folder]))
+		g := folder.gap(w.toolFiles[folder])
+		w.gaps = append(w.gaps, g)
+		w.toolSources[g] = folder.tool.sourcesAmong(w.toolFiles[folder])
 	}
 }
 
