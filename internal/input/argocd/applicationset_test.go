@@ -268,7 +268,7 @@ func TestAGeneratorThatFailsHidesNoOther(t *testing.T) {
 		"equal mergeKeys": {merge("a", list("{a: b}, {a: b}"), one), gap.NotRendered, "same mergeKeys"},
 		"huge": {
 			matrix(matrix(numbered("a"), numbered("b")), matrix(numbered("c"), numbered("d"))),
-			gap.NotRendered, "more than the limit",
+			gap.NotFollowed, "more than the limit",
 		},
 	} {
 		t.Run(title, func(t *testing.T) {
@@ -304,7 +304,11 @@ func TestATemplateThatFailsIsAGap(t *testing.T) {
 			spec := goTemplate + "goTemplateOptions: [missingkey=error]\n" + generators(list("{id: a}"))
 			got := loadSet(t, nil, spec, "{{ .id }}", text)
 			got.wantNotes()
-			got.wantGap(gap.NotRendered, message)
+			kind := gap.NotRendered
+			if message == limit {
+				kind = gap.NotFollowed
+			}
+			got.wantGap(kind, message)
 		})
 	}
 }

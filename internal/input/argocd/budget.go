@@ -60,8 +60,9 @@ var (
 
 const helpLimit = "make the generator or the template smaller"
 
+// beyondLimit is no broken input: the limits are nodefit's, and Argo CD may well get through.
 func beyondLimit(message string) error {
-	return &gap.Error{Kind: gap.NotRendered, Message: message, Help: helpLimit}
+	return &gap.Error{Kind: gap.NotFollowed, Message: message, Help: helpLimit}
 }
 
 func isBeyondLimit(err error) bool {
