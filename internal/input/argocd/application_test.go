@@ -270,3 +270,14 @@ func TestTheDestinationsNamespaceFillsOnlyWhatHasNone(t *testing.T) {
 		t.Errorf("got %q, want %q", namespaces, want)
 	}
 }
+
+func TestAFileMayBeInTheRepositoryThatWasGuessed(t *testing.T) {
+	app := strings.Replace(web("path: web, helm: {valueFiles: [prod.yaml]}"), repoURL, "https://git.test/other.git", 1)
+	load(t, files{"root/app.yaml": app}.withChart("web")).wantGap(gap.NotFollowed, "may be in https://git.test/other.git")
+}
+
+func TestAChartWhoseValuesAreNotFetchedIsNotJudgedWithItsDefaults(t *testing.T) {
+	f := files{"root/app.yaml": web("path: root/web, helm: {valueFiles: ['https://values.test/web.yaml']}")}
+	f.withChart("root/web")["root/web/templates/needs.yaml"] = `{{ required "set host" .Values.host }}`
+	load(t, f).wantGap(gap.NotFetched, "values.test")
+}

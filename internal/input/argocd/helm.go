@@ -18,6 +18,8 @@ import (
 )
 
 func (s *source) loadChartFolder(files tree.Tree, dir string) {
+	// Reading it claims the chart, which is then not judged with its defaults if its values cannot be had.
+	_, _ = files.ReadFile(path.Join(dir, helm.ChartFile))
 	s.loadChart(helm.Spec{Tree: files, Name: dir}, files.File(dir).Path, valueFolder{files: treeFiles{files}, dir: dir})
 }
 

@@ -16,6 +16,7 @@ import (
 	"nodefit.dev/nodefit/internal/input/tree"
 	"nodefit.dev/nodefit/internal/model/gap"
 	"nodefit.dev/nodefit/internal/text/placeholder"
+	"nodefit.dev/nodefit/internal/text/redact"
 	"nodefit.dev/nodefit/internal/text/words"
 )
 
@@ -219,6 +220,13 @@ func (s *source) unreadable(what string, file tree.File, err error) error {
 			Kind:    gap.NotFollowed,
 			Message: fmt.Sprintf("%s %s is not in this checkout, but may be in %s", what, file.Path, s.TargetRevision),
 			Help:    "check out the targetRevision, and run nodefit there",
+		}
+	}
+	if !file.Fetched && s.app.scope.IsOtherRemote(s.RepoURL) {
+		return &gap.Error{
+			Kind:    gap.NotFollowed,
+			Message: fmt.Sprintf("%s %s is not in this checkout, but may be in %s", what, file.Path, redact.URL(s.RepoURL)),
+			Help:    "check out the repoURL, and run nodefit there",
 		}
 	}
 	return &gap.Error{Kind: gap.Unreadable, Message: what + " " + file.Path + " does not exist", Help: helpCorrect}

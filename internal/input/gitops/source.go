@@ -80,6 +80,12 @@ func (s *Scope) ownRoot(url string, paths []string) (string, bool) {
 	return root, url == "" || isNamedAlike
 }
 
+// IsOtherRemote reports whether the checkout has remotes, and the URL is none of them.
+func (s *Scope) IsOtherRemote(url string) bool {
+	remotes := s.Checkouts.of(s.inputFolder()).remotes
+	return len(remotes) > 0 && !slices.Contains(remotes, repositoryName(url))
+}
+
 // noteGuess tells the user, since a third party's repository can have the same paths.
 func (s *Scope) noteGuess(url, reason string) {
 	if url != "" {
