@@ -86,6 +86,8 @@ type output struct {
 	folders map[string]string
 	// under maps each such folder to the key below which its chart's values are. Each alias has one.
 	under map[string][]field.Path
+	// libraries are the keys below which the values of library subcharts are.
+	libraries []field.Path
 }
 
 // rendering is one output of a chart, as the objects of an install.
@@ -274,6 +276,9 @@ func (c *chart) survey(loaded *chartv2.Chart, under field.Path, result *output) 
 	dir := chartFile.shownFolder()
 	result.folders[loaded.ChartFullPath()] = dir
 	result.under[dir] = append(result.under[dir], under)
+	if loaded.Metadata.Type == "library" && len(under) > 0 {
+		result.libraries = append(result.libraries, under)
+	}
 	if loaded.IsRoot() && c.ownDefaults != nil {
 		result.defaults = append(result.defaults, c.ownDefaults...)
 	} else if i := slices.IndexFunc(loaded.Raw, isNamed(valuesFile)); i >= 0 {

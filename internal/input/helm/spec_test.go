@@ -90,6 +90,27 @@ func TestEqualReleasesHaveTheSameText(t *testing.T) {
 	}
 }
 
+func TestReleasesOfOneChartAreTracedAtOnce(t *testing.T) {
+	dir := writeChart(t)
+	writeFile(t, dir, "web/templates/writes.yaml", `{{ $_ := set .Values.pod "seen" .Values.pod.node }}`)
+	var loaders sync.WaitGroup
+	for i := range 16 {
+		loaders.Go(func() {
+			node := fmt.Sprint("node-", i%4)
+			in := loadWeb(t, dir, nil, install.Layer{Text: textOf("pod: {node: " + node + "}")})
+			pod := in.Objects()[0]
+			if got, _ := fieldOf(pod, nodeName); got != node {
+				t.Errorf("got %s, want %s", got, node)
+			}
+			location := in.Content.Locate([]install.Query{{Object: pod, Field: nodeName}})[0]
+			if got := location.ValuesKey.String(); got != "pod.node" {
+				t.Errorf("got the key %q", got)
+			}
+		})
+	}
+	loaders.Wait()
+}
+
 func TestValuesThatDifferOnlyInTypeAreRenderedApart(t *testing.T) {
 	dir := writeChart(t)
 	for want, layer := range map[string]install.Layer{

@@ -105,12 +105,14 @@ func itemNames(list, except field.Tree) []field.Tree {
 // changeFor returns the change that makes one edit, and its output. The output is nil if no value does.
 func (t *tracer) changeFor(edit object.Edit, o *object.Object) (valueChange, *rendering) {
 	current, _ := fieldOf(o, edit.Path)
+	var attempts []field.Edit
 	if edit.Op == field.OpSet && isScalar(current) {
 		if g, found := t.scalarSource(o, edit.Path, current); found {
 			return t.rewriteScalar(edit, g, current)
 		}
+		attempts = t.editsOfEqualValues(edit, o, current)
 	}
-	attempts := t.editsOfLikeNamedValues(edit, o)
+	attempts = append(attempts, t.editsOfLikeNamedValues(edit, o)...)
 	if edit.Op == field.OpDelete {
 		attempts = append(attempts, t.switchesOff(edit, o, current)...)
 	}
@@ -146,18 +148,47 @@ func (t *tracer) rewriteScalar(edit object.Edit, from guess, current field.Tree)
 	return change, t.renderWith(change)
 }
 
+// editsOfEqualValues is for a chart that allows a value only a few choices, and so refuses what scalarSource tries.
+func (t *tracer) editsOfEqualValues(edit object.Edit, o *object.Object, current field.Tree) []field.Edit {
+	isEqual := func(_ field.Path, value field.Tree) int {
+		if _, isText := value.(string); isText && value == current {
+			return 1
+		}
+		return 0
+	}
+	var attempts []field.Edit
+	for _, g := range t.guesses(o, edit.Path.String(), isEqual) {
+		attempts = append(attempts, field.Edit{Op: edit.Op, Path: g.key, Value: edit.Value})
+	}
+	return attempts
+}
+
 // editsOfLikeNamedValues makes the same edit below each value that is named like a field on the edit's path.
 func (t *tracer) editsOfLikeNamedValues(edit object.Edit, o *object.Object) []field.Edit {
 	isNamedAlike := func(key field.Path, _ field.Tree) int { return min(stepsCovered(key, edit.Path), 1) }
 	var attempts []field.Edit
 	for _, g := range t.guesses(o, edit.Path.String(), isNamedAlike) {
 		rest := edit.Path[stepsCovered(g.key, edit.Path):]
-		attempt := field.Edit{Op: edit.Op, Path: g.key.To(rest...), Value: edit.Value}
-		if _, there := field.Get(t.values, attempt.Path); there || edit.Op != field.OpDelete {
-			attempts = append(attempts, attempt)
+		for _, key := range t.spellingsOf(g.key, o) {
+			attempt := field.Edit{Op: edit.Op, Path: key.To(rest...), Value: edit.Value}
+			if _, there := field.Get(t.values, attempt.Path); there || edit.Op != field.OpDelete {
+				attempts = append(attempts, attempt)
+			}
 		}
 	}
 	return attempts
+}
+
+// spellingsOf puts a library's key at the level of the chart that uses it first. Users write it there,
+// and the library merges its defaults in.
+func (t *tracer) spellingsOf(key field.Path, o *object.Object) []field.Path {
+	_, under := t.chart.template(o.Origin.File, t.current.output)
+	for _, library := range t.current.libraries {
+		if len(key) > len(library) && key.HasPrefix(library) && slices.Equal(library[:len(library)-1], under) {
+			return []field.Path{under.To(key[len(library):]...), key}
+		}
+	}
+	return []field.Path{key}
 }
 
 // stepsCovered returns how much of a field's path a value may stand for, by its name.
