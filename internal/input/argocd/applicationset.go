@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"regexp"
 	"strconv"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 
 	"nodefit.dev/nodefit/internal/input/gitops"
+	"nodefit.dev/nodefit/internal/input/helm"
 	"nodefit.dev/nodefit/internal/input/install"
 	"nodefit.dev/nodefit/internal/model/field"
 	"nodefit.dev/nodefit/internal/model/gap"
@@ -73,6 +75,21 @@ func followApplicationSet(scope *gitops.Scope, secrets *clusterSecrets) {
 		entry := written.to("generators", strconv.Itoa(i))
 		if err := set.generate(generator{written: entry, value: entry.value}); err != nil {
 			in.Fail(gap.NotRendered, err, helpCorrect)
+		}
+	}
+	if len(in.Gaps) > 0 {
+		set.claimCharts()
+	}
+}
+
+// claimCharts keeps a chart from being judged with its defaults, if Applications that are unknown give it values.
+func (a *applicationSet) claimCharts() {
+	spec, _ := decodeJSON[applicationSpec](a.spec.Template["spec"]) // as much as is well formed
+	for _, data := range append(spec.Sources, spec.Source) {
+		where, _ := decodeJSON[location](data)
+		options, _ := decodeJSON[tools](data)
+		if options.Helm != nil && where.RepoURL != "" && where.Path != "" {
+			a.scope.Claim(where.RepoURL, path.Join(where.Path, helm.ChartFile))
 		}
 	}
 }

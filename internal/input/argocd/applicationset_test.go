@@ -426,3 +426,18 @@ func TestAnApplicationSetMayInstallItself(t *testing.T) {
 	got.wantValues("Pod", "metadata.name", "web")
 	got.wantNoGaps()
 }
+
+func TestTheChartOfUnknownApplicationsIsNotJudgedWithItsDefaults(t *testing.T) {
+	f := files{"root/set.yaml": `
+		apiVersion: argoproj.io/v1alpha1
+		kind: ApplicationSet
+		metadata: {name: previews}
+		spec:
+		  generators: [{pullRequest: {github: {}}}]
+		  template:
+		    metadata: {name: '{{branch}}'}
+		    spec:
+		      source: {repoURL: ` + repoURL + `, path: root/web, helm: {values: 'host: {{branch}}'}}`}
+	f.withChart("root/web")["root/web/templates/needs.yaml"] = `{{ required "set host" .Values.host }}`
+	load(t, f).wantGap(gap.NotFollowed, "pullRequest")
+}

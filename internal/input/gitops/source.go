@@ -34,6 +34,13 @@ func (s *Scope) Git(ref cache.GitRef, paths ...string) (tree.Tree, error) {
 	return tree.Fetched(item.Path, item.Address), nil
 }
 
+// Claim marks a file as one that the owner installs, if the repository is this checkout. It downloads nothing.
+func (s *Scope) Claim(url, name string) {
+	if root, found := s.ownRoot(url, []string{name}); found {
+		_, _ = tree.Own(s.shown(root), s.Drafts, s.noteRead).ReadFile(name) // there may be none to claim
+	}
+}
+
 func unknownSource(paths []string) error {
 	message := "its source is not among the inputs"
 	for _, path := range paths {
