@@ -28,6 +28,10 @@ import (
 // turn is held while Kustomize works, because its schema is global.
 var turn sync.Mutex
 
+// building is held until a build's nodes have become text. They are many times its size, so only one build has them.
+// It is taken before turn.
+var building sync.Mutex
+
 // output is what one build gave.
 type output struct {
 	inputs  []input
@@ -84,6 +88,8 @@ func (p *plan) kustomize(inputs []input) ([]*built, error) {
 	if err != nil {
 		return nil, err
 	}
+	building.Lock()
+	defer building.Unlock()
 	resources, err := p.runUntilBuilt(rendered)
 	if err != nil {
 		return nil, err
@@ -94,7 +100,7 @@ func (p *plan) kustomize(inputs []input) ([]*built, error) {
 		if err != nil {
 			return nil, object.FileError(b.file, err)
 		}
-		// The nodes are many times the size of the text, and the next build is already making its own.
+		// Making the next object's text takes much memory too.
 		r.RNode = kyaml.RNode{}
 		all = append(all, b)
 	}
