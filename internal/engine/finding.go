@@ -81,11 +81,10 @@ func (f *Finding) markUnpatched(failed *install.Install) {
 
 // markIncomplete allows for the parts that a kustomization was built without. They may well cure the finding.
 func (f *Finding) markIncomplete() {
-	const note = "judged without the parts of its kustomization that are not at hand, which may change this"
 	f.uncertain = true
 	f.Fix = nil
 	f.Severity = min(f.Severity, rule.Warning)
-	f.Notes = append(slices.Clip(f.Notes), note)
+	f.Notes = append(slices.Clip(f.Notes), judgedWithoutParts)
 }
 
 // ownSlices makes appending copy, because rules and judgements may share these slices.

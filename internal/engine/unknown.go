@@ -32,13 +32,22 @@ func judgedWithout(source string) string {
 	return "judged without the values of " + source + ", which may change this"
 }
 
-// allowFor turns a no into unknown, if there is a source of unknown values.
-func (g *NodeGroup) allowFor(source string) {
-	if source == "" {
+const judgedWithoutParts = "judged without the parts of its kustomization that are not at hand, which may change this"
+
+// allowFor turns a no into unknown, if the pod's install may not be what is applied.
+func (g *NodeGroup) allowFor(in *install.Install, pod *placement.Pod, class *fleet.Class) {
+	if in.Incomplete {
+		g.Fits = placement.Unknown
+		g.Reasons = append(g.Reasons, judgedWithoutParts)
 		return
 	}
-	g.Fits = placement.Unknown
-	g.Reasons = append(g.Reasons, judgedWithout(source))
+	if in.Uncertainty == nil {
+		return
+	}
+	if source := unknownInRefusal(pod, class, in.Uncertainty); source != "" {
+		g.Fits = placement.Unknown
+		g.Reasons = append(g.Reasons, judgedWithout(source))
+	}
 }
 
 // unknownInRefusal names the unknown values that might let a pod onto nodes which refuse it.

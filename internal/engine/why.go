@@ -77,7 +77,7 @@ func Why(environments []*Environment, only string) (*Explanation, error) {
 				continue
 			}
 			name := nameOf(pod)
-			groups := groupNodes(append([]*placement.Pod{pod}, elsewhere[name]...), uncertaintyOf(pod.Owner, installs))
+			groups := groupNodes(append([]*placement.Pod{pod}, elsewhere[name]...), installs[name.install])
 			i := slices.IndexFunc(answers[name], func(fit *Fit) bool { return reflect.DeepEqual(fit.Groups, groups) })
 			if i >= 0 {
 				answers[name][i].Environments = lists.Distinct(append(answers[name][i].Environments, env.Name))
@@ -120,14 +120,15 @@ func isNamed(ref object.Ref, kindAndName string) bool {
 }
 
 // groupNodes judges one pod template, as each platform admits it, on all of that platform's nodes.
-func groupNodes(pods []*placement.Pod, uncertainty install.Uncertainty) []*NodeGroup {
+// The install is nil in an audit.
+func groupNodes(pods []*placement.Pod, in *install.Install) []*NodeGroup {
 	groups := []*NodeGroup{}
 	byReasons := map[string]*NodeGroup{}
 	for _, pod := range pods {
 		for _, class := range pod.Cluster.Classes {
 			answer := answerOn(pod, class)
-			if answer.Fits == placement.No && uncertainty != nil {
-				answer.allowFor(unknownInRefusal(pod, class, uncertainty))
+			if answer.Fits == placement.No && in != nil {
+				answer.allowFor(in, pod, class)
 			}
 			key := strings.Join(answer.Reasons, "\n")
 			if byReasons[key] == nil {

@@ -106,11 +106,7 @@ func (f *fixer) waysToFix(finding *engine.Finding) ([]install.Rewrite, error) {
 		if in == nil {
 			return nil, errIncomplete
 		}
-		tracer, ok := in.Content.(install.Tracer)
-		if !ok {
-			return nil, errIncomplete
-		}
-		more, err := tracer.Rewrites(edits)
+		more, err := in.Content.Rewrites(edits)
 		if err != nil || len(more) == 0 {
 			return nil, err
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"nodefit.dev/nodefit/internal/input/decode"
 	"nodefit.dev/nodefit/internal/input/gitops"
 	"nodefit.dev/nodefit/internal/input/install"
 	"nodefit.dev/nodefit/internal/model/gap"
@@ -56,7 +57,7 @@ func readSpec[T any](owner install.Field) (T, error) {
 		Spec T `json:"spec"`
 	}
 	data, _ := owner.Object.JSON() // it was decoded before
-	doc, err := decodeJSON[document](data)
+	doc, err := decode.Value[document](data)
 	return doc.Spec, err
 }
 
@@ -84,11 +85,11 @@ func (a *application) readSources() error {
 }
 
 func (a *application) addSource(data json.RawMessage, written install.Field) error {
-	where, err := decodeJSON[location](data)
+	where, err := decode.Value[location](data)
 	if err != nil {
 		return fmt.Errorf("%s: %w", written.Path, err)
 	}
-	options, err := decodeJSON[tools](data)
+	options, err := decode.Value[tools](data)
 	if err != nil {
 		return fmt.Errorf("%s: %w", written.Path, err)
 	}

@@ -11,6 +11,7 @@ import (
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 
+	"nodefit.dev/nodefit/internal/input/decode"
 	"nodefit.dev/nodefit/internal/input/gitops"
 	"nodefit.dev/nodefit/internal/input/helm"
 	"nodefit.dev/nodefit/internal/input/install"
@@ -84,10 +85,10 @@ func followApplicationSet(scope *gitops.Scope, secrets *clusterSecrets) {
 
 // claimCharts keeps a chart from being judged with its defaults, if Applications that are unknown give it values.
 func (a *applicationSet) claimCharts() {
-	spec, _ := decodeJSON[applicationSpec](a.spec.Template["spec"]) // as much as is well formed
+	spec, _ := decode.Value[applicationSpec](a.spec.Template["spec"]) // as much as is well formed
 	for _, data := range append(spec.Sources, spec.Source) {
-		where, _ := decodeJSON[location](data)
-		options, _ := decodeJSON[tools](data)
+		where, _ := decode.Value[location](data)
+		options, _ := decode.Value[tools](data)
 		if options.Helm != nil && where.RepoURL != "" && where.Path != "" {
 			a.scope.Claim(where.RepoURL, path.Join(where.Path, helm.ChartFile))
 		}

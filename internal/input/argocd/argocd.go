@@ -5,12 +5,8 @@ package argocd
 
 import (
 	"encoding/json"
-	"errors"
-	"fmt"
-	"reflect"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	kjson "sigs.k8s.io/json"
 
 	"nodefit.dev/nodefit/internal/input/gitops"
 )
@@ -31,35 +27,6 @@ func Followers() map[schema.GroupKind]gitops.Follower {
 		{Group: group, Kind: "Application"}:    func(scope *gitops.Scope) { followApplication(scope, secrets) },
 		{Group: group, Kind: "ApplicationSet"}: func(scope *gitops.Scope) { followApplicationSet(scope, secrets) },
 	}
-}
-
-// decodeJSON matches keys by case, as the API server does, and words a wrong type in YAML's terms.
-func decodeJSON[T any](data []byte) (T, error) {
-	var value T
-	err := kjson.UnmarshalCaseSensitivePreserveInts(data, &value)
-	if err == nil {
-		return value, nil
-	}
-	// Only the standard decoder's error has the field.
-	wrong, ok := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal(data, new(T)))
-	if !ok || wrong.Field == "" {
-		return value, fmt.Errorf("it must be %s", typeName(reflect.TypeFor[T]()))
-	}
-	return value, fmt.Errorf("%s must be %s", wrong.Field, typeName(wrong.Type))
-}
-
-func typeName(t reflect.Type) string {
-	switch t.Kind() {
-	case reflect.String:
-		return "a string"
-	case reflect.Bool:
-		return "true or false"
-	case reflect.Slice:
-		return "a list"
-	case reflect.Map, reflect.Struct:
-		return "a mapping"
-	}
-	return "a number"
 }
 
 // encodeJSON is for values that were decoded from JSON or YAML, which cannot fail to encode.

@@ -12,6 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"nodefit.dev/nodefit/internal/input/decode"
 	"nodefit.dev/nodefit/internal/input/gitops"
 	"nodefit.dev/nodefit/internal/input/install"
 	"nodefit.dev/nodefit/internal/model/field"
@@ -93,7 +94,7 @@ func readCluster(f install.Field, template field.Path) *cluster {
 	if !bytes.Contains(f.Object.Origin.Text, []byte(secretTypeLabel)) {
 		return nil
 	}
-	secret, _ := decodeJSON[clusterSecret](encodeJSON(f.To(template...).Value())) // a part may be encrypted
+	secret, _ := decode.Value[clusterSecret](encodeJSON(f.To(template...).Value())) // a part may be encrypted
 	if secret.Metadata.Labels == nil {
 		// With no labels in its template, an ExternalSecret passes on its own.
 		secret.Metadata = metadataOf(f.Object)

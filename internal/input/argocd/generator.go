@@ -11,6 +11,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"nodefit.dev/nodefit/internal/input/decode"
 	"nodefit.dev/nodefit/internal/input/gitops"
 	"nodefit.dev/nodefit/internal/model/field"
 	"nodefit.dev/nodefit/internal/model/gap"
@@ -55,7 +56,7 @@ func (g generator) errorf(format string, args ...any) error {
 }
 
 func decodeGenerator[T any](g generator) (T, error) {
-	spec, err := decodeJSON[T](encodeJSON(g.value))
+	spec, err := decode.Value[T](encodeJSON(g.value))
 	if err != nil {
 		return spec, g.errorf("%w", err)
 	}

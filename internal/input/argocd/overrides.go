@@ -54,7 +54,7 @@ func (s *source) applyOverride(files tree.Tree, name string) error {
 	if err != nil {
 		return fmt.Errorf("%s: it must be a mapping", files.File(name).Path)
 	}
-	s.tools, err = decodeJSON[tools](merged)
+	s.tools, err = decode.Value[tools](merged)
 	if err != nil {
 		return fmt.Errorf("%s: %w", files.File(name).Path, err)
 	}

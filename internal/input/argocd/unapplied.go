@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"nodefit.dev/nodefit/internal/input/decode"
 	"nodefit.dev/nodefit/internal/input/install"
 	"nodefit.dev/nodefit/internal/model/object"
 )
@@ -105,6 +106,6 @@ func metadataOf(o *object.Object) metadata {
 		Metadata metadata `json:"metadata"`
 	}
 	data, _ := o.JSON() // it was decoded before
-	doc, _ := decodeJSON[document](data)
+	doc, _ := decode.Value[document](data)
 	return doc.Metadata
 }

@@ -1,7 +1,10 @@
 package decode
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
+	"reflect"
 
 	"nodefit.dev/nodefit/internal/input/yamledit"
 	"nodefit.dev/nodefit/internal/model/field"
@@ -49,4 +52,24 @@ func Document[T any](doc object.Origin) (*T, error) {
 		return nil, fmt.Errorf("%s: %w", doc.File, err)
 	}
 	return body, nil
+}
+
+// Value decodes JSON as the API server does, and words a wrong type in YAML's terms.
+func Value[T any](data []byte) (T, error) {
+	var value T
+	if decodeInto(data, &value) == nil {
+		return value, nil
+	}
+	// Only the standard decoder's error has the field.
+	wrong, ok := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal(data, new(T)))
+	if !ok || wrong.Field == "" {
+		return value, fmt.Errorf("it must be %s", describeGoType(reflect.TypeFor[T]()))
+	}
+	return value, fmt.Errorf("%s must be %s", wrong.Field, describeGoType(wrong.Type))
+}
+
+// Body is Value for a whole object.
+func Body[T any](o *object.Object) (T, error) {
+	data, _ := o.JSON() // it was decoded before
+	return Value[T](data)
 }

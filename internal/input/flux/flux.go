@@ -10,6 +10,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"nodefit.dev/nodefit/internal/input/decode"
 	"nodefit.dev/nodefit/internal/input/gitops"
 	"nodefit.dev/nodefit/internal/input/install"
 	"nodefit.dev/nodefit/internal/model/gap"
@@ -54,7 +55,7 @@ func specOf[Spec any](o *object.Object) (Spec, error) {
 	type body struct {
 		Spec Spec `json:"spec"`
 	}
-	decoded, err := object.Into[body](o)
+	decoded, err := decode.Body[body](o)
 	if err == nil {
 		return decoded.Spec, nil
 	}
@@ -63,7 +64,7 @@ func specOf[Spec any](o *object.Object) (Spec, error) {
 	if unknown := checkKnown("a field of "+o.Long(), string(o.Origin.Text)); unknown != nil {
 		return none, unknown
 	}
-	return none, &gap.Error{Kind: gap.Malformed, Message: err.Error(), Help: helpRefused}
+	return none, &gap.Error{Kind: gap.Malformed, Message: o.Long() + ": " + err.Error(), Help: helpRefused}
 }
 
 // checkKnown returns an error if a variable is left in one of the values, which make up what is named.

@@ -41,7 +41,7 @@ type Spec struct {
 }
 
 // LoadSpec fills in the content and gaps of such a release, and the install's Source.Path.
-// The content is an install.Tracer, and has the hooks too. It may be called from many goroutines.
+// The content has the hooks too. It may be called from many goroutines.
 func LoadSpec(in *install.Install, spec Spec) {
 	const helpChart = "correct the chart, or name another"
 	c := &chart{install: in, options: spec.Options, isNamed: true, spec: spec}

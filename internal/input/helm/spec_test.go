@@ -204,7 +204,7 @@ func TestEveryRewriteHasItsEffectAndTouchesOnlyOwnFiles(t *testing.T) {
 		layers := randomLayers(t, random, dir)
 		in := loadWeb(t, dir, nil, layers...)
 		edit := object.Edit{Object: in.Objects()[0], Edit: edits[random.IntN(len(edits))]}
-		ways, _ := in.Content.(install.Tracer).Rewrites([]object.Edit{edit})
+		ways, _ := in.Content.Rewrites([]object.Edit{edit})
 		for _, way := range ways {
 			drafts, err := install.Drafts(nil).Edited(way.Edits)
 			if err != nil {

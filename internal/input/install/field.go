@@ -34,10 +34,8 @@ func (f Field) Value() field.Tree {
 
 // Place returns where the user's files decide the field. For a fetched object, that is the object which installs it.
 func (f Field) Place() (Place, bool) {
-	if tracer, ok := f.Install.Content.(Tracer); ok {
-		if place, found := tracer.Place(f.Object, f.Path); found {
-			return place, true
-		}
+	if place, found := f.Install.Content.Place(f.Object, f.Path); found {
+		return place, true
 	}
 	if f.Install.Owner == nil {
 		return Place{}, false
@@ -79,16 +77,12 @@ func DocumentWith(text object.Origin, path field.Path) object.Origin {
 
 // Rewrites returns the ways to make edits whose paths start at the field.
 func (f Field) Rewrites(edits []field.Edit) ([]Rewrite, error) {
-	tracer, ok := f.Install.Content.(Tracer)
-	if !ok {
-		return nil, fmt.Errorf("%s cannot be changed", f.Object.Ref)
-	}
 	var objectEdits []object.Edit
 	for _, edit := range edits {
 		edit.Path = f.Path.To(edit.Path...)
 		objectEdits = append(objectEdits, object.Edit{Object: f.Object, Edit: edit})
 	}
-	return tracer.Rewrites(objectEdits)
+	return f.Install.Content.Rewrites(objectEdits)
 }
 
 // RewritesInside is Rewrites for the YAML that a text field holds.

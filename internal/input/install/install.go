@@ -143,6 +143,7 @@ const (
 // Content is the objects of an install, with the way back to its files. It never changes.
 type Content interface {
 	Objects() []*object.Object
+	Tracer
 
 	// Serving returns the objects as they are on a cluster with more APIs.
 	// An object that stays the same is the same pointer.

@@ -26,7 +26,6 @@ type Tracer interface {
 
 // Mixed is content of the user's own inputs that Apply can change only in part, as a kustomization with helmCharts is.
 type Mixed interface {
-	Tracer
 	// NeedsRewrite reports whether an object is changed through Rewrites.
 	NeedsRewrite(o *object.Object) bool
 }

@@ -3,7 +3,6 @@ package install
 import (
 	"slices"
 
-	"nodefit.dev/nodefit/internal/model/field"
 	"nodefit.dev/nodefit/internal/model/object"
 )
 
@@ -44,14 +43,4 @@ func (f *filtered) Apply(edits []object.Edit) (Applied, error) {
 	}
 	applied.Content = filter(applied.Content, f.isDropped)
 	return applied, nil
-}
-
-// Place implements Tracer.
-func (f *filtered) Place(o *object.Object, path field.Path) (Place, bool) {
-	return f.Content.(Tracer).Place(o, path)
-}
-
-// Rewrites implements Tracer.
-func (f *filtered) Rewrites(edits []object.Edit) ([]Rewrite, error) {
-	return f.Content.(Tracer).Rewrites(edits)
 }

@@ -186,10 +186,8 @@ func (p *plan) documentAt(s *source, index int) object.Origin {
 
 // place asks the chart, and for a fetched one without such a value gives the entry that names it.
 func (r *release) place(o *object.Object, path field.Path) (install.Place, bool) {
-	if tracer, ok := r.content.(install.Tracer); ok {
-		if place, found := tracer.Place(o, path); found {
-			return place, true
-		}
+	if place, found := r.content.Place(o, path); found {
+		return place, true
 	}
 	if !r.inflated {
 		return install.Place{}, false

@@ -125,11 +125,7 @@ func (t trace) editInChart(edit field.Edit) object.Edit {
 }
 
 func (r *release) rewrites(edits []object.Edit) ([]install.Rewrite, error) {
-	tracer, ok := r.content.(install.Tracer)
-	if !ok {
-		return nil, errNoFile
-	}
-	ways, err := tracer.Rewrites(edits)
+	ways, err := r.content.Rewrites(edits)
 	if err == nil && len(ways) == 0 {
 		return nil, errNoFile
 	}

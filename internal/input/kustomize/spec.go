@@ -40,7 +40,7 @@ type Options struct {
 	Helm helm.Options
 }
 
-// LoadSpec fills in the content and gaps of such a build. The content is an install.Tracer.
+// LoadSpec fills in the content and gaps of such a build.
 // It may be called from many goroutines.
 func LoadSpec(in *install.Install, spec Spec) {
 	p := newPlan(in, spec, &disk{confined: true, allowRemote: spec.AllowRemote})
