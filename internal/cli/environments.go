@@ -316,7 +316,7 @@ func (r *reader) readPrevious(request input.Request) (*input.Set, error) {
 func (r *reader) pick(p plan, env engine.Environment, alternative input.Alternative) []*engine.Environment {
 	env.Installs = alternative.Installs
 	env.ConfigName = p.name
-	env.Name = cmp.Or(path.Join(p.name, alternative.Name), engine.DefaultEnvironment)
+	env.Name = cmp.Or(path.Join(p.name, alternative.Name), alternative.SoleName, engine.DefaultEnvironment)
 	if p.bystander {
 		env.Name += ", as configured"
 		env.Bystander = true
@@ -324,9 +324,11 @@ func (r *reader) pick(p plan, env engine.Environment, alternative input.Alternat
 	}
 	r.offered = append(r.offered, env.Name)
 
+	// Scripts may call the only environment default, whatever reports call it.
+	names := []string{env.Name, p.name, cmp.Or(path.Join(p.name, alternative.Name), engine.DefaultEnvironment)}
 	wanted := len(r.environments) == 0
 	for _, name := range r.environments {
-		if name == env.Name || name == p.name || slices.Contains(alternative.Paths, filepath.Clean(name)) {
+		if slices.Contains(names, name) || slices.Contains(alternative.Paths, filepath.Clean(name)) {
 			r.matched[name] = true
 			wanted = true
 		}

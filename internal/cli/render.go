@@ -21,7 +21,7 @@ inputs install. A comment above each object gives its environment, the objects t
 its file. Environments are printed one after another; --env picks some.
 
 The data of Secrets is left out unless --show-secrets is given, so applying the output would empty
-them. A value that a chart or a variable copies from a plain Secret into another kind is printed.
+them. Text that a chart or a variable copies from a Secret is shown as ***, and so is a URL's login.
 Gaps go to the standard error. A broken input makes the exit code 2, after all the rest.`,
 		Example: `  nodefit render clusters/prod --fetch
   nodefit render . --env prod > prod.yaml

@@ -10,6 +10,10 @@ import (
 	"nodefit.dev/nodefit/internal/rules/rule"
 )
 
+// helpOwnedVariable is for what a controller installs. Its substitution is done already, so envsubst would not help.
+const helpOwnedVariable = "give the value in Git, in the release's values or in a Kustomization's postBuild; " +
+	"or check the pods where they run: nodefit check --live"
+
 // Gap is something that was not judged, with the environments that have it.
 type Gap struct {
 	gap.Gap
@@ -54,7 +58,12 @@ func (e *Environment) gaps(m *rule.Model) []gap.Gap {
 	gaps := e.targetGaps(m.Cluster)
 	for _, in := range e.Installs {
 		gaps = append(gaps, in.Gaps...)
-		gaps = append(gaps, e.objectGaps(in.Objects(), m)...)
+		for _, g := range e.objectGaps(in.Objects(), m) {
+			if g.Kind == gap.UnresolvedVariable && in.Owner != nil {
+				g.Help = helpOwnedVariable
+			}
+			gaps = append(gaps, g)
+		}
 	}
 	// In a cluster whose pods are all seen, it does not matter what made them.
 	if e.Audit && !m.Covers(object.KindPod) {

@@ -20,6 +20,8 @@ import (
 type Alternative struct {
 	// Name is that of the overlays' or the entry point's folders, such as prod. It is empty if there is only one.
 	Name string
+	// SoleName is what reports call a cluster that has no Name.
+	SoleName string
 	// Paths are those folders. --env takes them too.
 	Paths    []string
 	Installs []*install.Install

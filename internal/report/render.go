@@ -18,6 +18,7 @@ import (
 	"nodefit.dev/nodefit/internal/input/install"
 	"nodefit.dev/nodefit/internal/model/field"
 	"nodefit.dev/nodefit/internal/model/object"
+	"nodefit.dev/nodefit/internal/text/redact"
 	"nodefit.dev/nodefit/internal/text/words"
 )
 
@@ -28,8 +29,9 @@ func Objects(out io.Writer, environments []*engine.Environment, showSecrets bool
 	buffered := bufio.NewWriter(out)
 	for _, env := range environments {
 		for _, in := range env.Installs {
+			secrets := secretsOf(in)
 			for _, o := range in.Objects() {
-				document, err := documentOf(env, in, o, showSecrets)
+				document, err := documentOf(env, in, o, secrets, showSecrets)
 				if err != nil {
 					return fmt.Errorf("print %s of %s: %w", o.Ref, o.Origin.File, err)
 				}
@@ -59,7 +61,9 @@ func (t *Terminal) RenderGaps(environments []*engine.Environment, gaps engine.Ga
 	}
 }
 
-func documentOf(env *engine.Environment, in *install.Install, o *object.Object, showSecrets bool) (string, error) {
+func documentOf(
+	env *engine.Environment, in *install.Install, o *object.Object, secrets redact.Values, showSecrets bool,
+) (string, error) {
 	body, err := appliedBody(in, o)
 	if err != nil {
 		return "", err
@@ -75,6 +79,9 @@ func documentOf(env *engine.Environment, in *install.Install, o *object.Object, 
 		if len(keys) > 0 {
 			header += comment("Data left out", strings.Join(keys, ", "))
 		}
+	}
+	if !showSecrets && hideSecrets(body, secrets) {
+		header += comment("Shown as ***", "values of Secrets, and logins in URLs")
 	}
 	// Version 2 quotes the strings that kubectl would read as something else, such as yes.
 	text, err := yamlv2.Marshal(body)

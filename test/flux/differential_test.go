@@ -86,9 +86,6 @@ func render(t *testing.T, repo *repository, server *remote.Server, cache string)
 	objects := map[string][]string{}
 	for _, document := range documentsOf(output(t, cmd)) {
 		name := environmentComment.FindStringSubmatch(document)[1]
-		if len(repo.clusters) == 1 {
-			name = repo.clusters[0]
-		}
 		objects[name] = append(objects[name], describe(t, parse(t, document)))
 	}
 	return objects

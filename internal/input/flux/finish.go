@@ -13,6 +13,7 @@ import (
 	"nodefit.dev/nodefit/internal/model/field"
 	"nodefit.dev/nodefit/internal/model/gap"
 	"nodefit.dev/nodefit/internal/model/object"
+	"nodefit.dev/nodefit/internal/text/redact"
 	"nodefit.dev/nodefit/internal/text/words"
 )
 
@@ -114,6 +115,9 @@ func (f *finisher) report(scope *gitops.Scope, in *install.Install) {
 	defer f.mutex.Unlock()
 	if f.certain != nil {
 		in.Uncertainty = f.assumptions
+	}
+	if f.variables != nil {
+		in.SecretVariables = redact.NewValues(f.variables.secrets)
 	}
 	if f.refused != nil {
 		in.Fail(gap.NotRendered, f.refused, helpRefused)

@@ -40,6 +40,8 @@ type variables struct {
 	// optionalSecret is the last Secret among the absent sources. It may replace any default.
 	optionalSecret *data
 	always         bool
+	// secrets are the values that unencrypted Secrets give.
+	secrets []string
 }
 
 var variableName = regexp.MustCompile(`^[_[:alpha:]][_[:alpha:][:digit:]]*$`)
@@ -108,6 +110,9 @@ func (v *variables) addSource(source *data, optional bool) {
 			delete(v.overridable, name)
 		} else {
 			v.set(name, e.text, e.field)
+		}
+		if !e.unknown && source.ref.Kind == kindSecret {
+			v.secrets = append(v.secrets, v.values[name])
 		}
 	}
 	switch {

@@ -26,6 +26,8 @@ type Result struct {
 type Cluster struct {
 	// Name is empty for the entry points of a repository with one cluster.
 	Name string
+	// SoleName is what reports call a cluster that has no Name, such as its folder below clusters.
+	SoleName string
 	// Paths are those of the entry points and overlays that are the cluster's alone.
 	Paths    []string
 	Installs []*install.Install
@@ -176,6 +178,9 @@ func (p *plan) follow() (Result, map[*Input]bool) {
 		}
 		installs := inOrder(seeds, installed)
 		cluster := Cluster{Name: name, Paths: p.pathsOf(name, members[name]), Installs: withoutRepeats(installs)}
+		if name == "" {
+			cluster.SoleName = p.soleName()
+		}
 		result.Clusters = append(result.Clusters, cluster.byDestination()...)
 	}
 	result.Notices = lists.Distinct(result.Notices)
@@ -230,6 +235,21 @@ func (p *plan) seedsOf(inputs []*Input) []seed {
 		}
 	}
 	return seeds
+}
+
+// soleName returns the name of the one folder below clusters that has entry points, or "".
+func (p *plan) soleName() string {
+	var folders []string
+	for in := range p.entries {
+		if folder := folderInClusters(in.slashPath()); folder != "" {
+			folders = append(folders, folder)
+		}
+	}
+	folders = lists.Distinct(folders)
+	if len(folders) != 1 {
+		return ""
+	}
+	return path.Base(folders[0])
 }
 
 // pathsOf returns the paths by which --env may name a cluster, as the user would write them.

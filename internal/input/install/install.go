@@ -41,6 +41,8 @@ type Install struct {
 	Values []Layer
 	// Secrets are those of the values that come from Secrets. No message may quote them.
 	Secrets redact.Values
+	// SecretVariables are the values of Secrets that a controller may have substituted into the objects.
+	SecretVariables redact.Values
 	// Parent is the install through which this one was found, if any.
 	Parent *Install
 	// Owner is the object of Parent that names this install, such as a HelmRelease. It is nil for the user's own inputs.

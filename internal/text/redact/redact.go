@@ -13,6 +13,16 @@ func URL(text string) string {
 	return urlCredentials.ReplaceAllString(text, "$1")
 }
 
+var urlLogin = regexp.MustCompile(`\b((?:https?|oci)://)[^/\s"'?#]+@`)
+
+// Logins puts *** in the place of the login of each URL in a text. A user alone may be a token.
+func Logins(text string) string {
+	if !strings.Contains(text, "@") {
+		return text
+	}
+	return urlLogin.ReplaceAllString(text, "$1***@")
+}
+
 // Address is URL for an address that may not parse, so that any @ but a digest's may end a password.
 func Address(text string) string {
 	beforeDigest, _, _ := strings.Cut(text, "@sha256:")

@@ -31,6 +31,12 @@ func NewValues(secrets []string) Values {
 			texts = append(texts, base64.StdEncoding.EncodeToString([]byte(secret)))
 		}
 	}
+	return Join(texts)
+}
+
+// Join returns the values of all.
+func Join(all ...Values) Values {
+	texts := slices.Concat(all...)
 	slices.SortFunc(texts, func(a, b string) int { return cmp.Or(cmp.Compare(len(b), len(a)), cmp.Compare(a, b)) })
 	return slices.Compact(texts)
 }
