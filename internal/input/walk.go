@@ -274,7 +274,7 @@ func (w *walker) addEntry(path string) {
 func (w *walker) addTarget(path string) {
 	info, err := os.Stat(path)
 	switch {
-	case err != nil && isYAML(path):
+	case err != nil && files.IsYAML(path):
 		w.gaps = append(w.gaps, gap.FromError(gap.NotRead, path, object.FileError(path, err), files.HelpUnreadable))
 	case err != nil:
 	case info.IsDir():
@@ -291,7 +291,7 @@ func (w *walker) addFoundFile(path string) {
 		w.addToolFile(t, path)
 	case kustomize.IsTemplate(path):
 		w.gaps = append(w.gaps, files.TemplateGap(path))
-	case isYAML(path):
+	case files.IsYAML(path):
 		if !w.passesBy(path) {
 			w.add(install.File, path, true)
 		}
@@ -335,10 +335,6 @@ func (w *walker) addToolFile(t *tool, path string) {
 // isNeverSearched is true of the folders in which tools keep copies of other projects.
 func isNeverSearched(name string) bool {
 	return slices.Contains([]string{".git", "node_modules", ".terraform", ".terragrunt-cache", ".venv", ".cache"}, name)
-}
-
-func isYAML(path string) bool {
-	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path)))
 }
 
 const templateExtensions = `j2|jinja2?|tmpl|tpl|tftpl|gotmpl|template|erb`

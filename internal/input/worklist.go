@@ -215,7 +215,7 @@ func (l *loading) resourcesOf(failed task) []task {
 		t.found = true
 		if kustomize.FileIn(path) != "" {
 			t.Kind = install.Kustomization
-		} else if !isYAML(path) {
+		} else if !files.IsYAML(path) {
 			continue
 		}
 		key := part{position: t.position, identity: t.identity}

@@ -128,7 +128,7 @@ func fromBase64(text string) string {
 
 // ifPlain returns nothing for what SOPS has encrypted, or a template is yet to fill in.
 func ifPlain(text string) string {
-	if strings.HasPrefix(text, sopsValue) || hasAction(text) {
+	if strings.HasPrefix(text, gitops.EncryptedMark) || hasAction(text) {
 		return ""
 	}
 	return text

@@ -172,7 +172,7 @@ func listFiles(files tree.Tree, patterns gitPatterns, matches func(pattern, name
 
 // fileMatcher returns Git's way to match files, unless Argo CD's own settings are among the inputs and turn it off.
 func (r *generation) fileMatcher() func(pattern, name string) bool {
-	namespace := cmp.Or(r.scope.Owner.Object.Namespace, r.scope.Owner.Install.Namespace, "argocd")
+	namespace := cmp.Or(r.scope.Owner.Namespace(), "argocd")
 	settings, found := r.scope.Find(object.Ref{Kind: "ConfigMap", Namespace: namespace, Name: "argocd-cmd-params-cm"})
 	if found && settings.To("data", "applicationsetcontroller.enable.new.git.file.globbing").Value() == "true" {
 		return matchesDoublestar

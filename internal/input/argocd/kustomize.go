@@ -52,11 +52,7 @@ func (s *source) editKustomization(k *types.Kustomization, files tree.Tree, dir 
 
 func exists(files tree.Tree, dir, relative string) bool {
 	name, err := tree.Join(dir, relative)
-	if err != nil {
-		return false
-	}
-	_, err = files.Stat(name)
-	return err == nil
+	return err == nil && tree.Exists(files, name)
 }
 
 func (s *source) setImages(k *types.Kustomization) error {

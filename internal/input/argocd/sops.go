@@ -7,19 +7,18 @@ import (
 	"strings"
 
 	"nodefit.dev/nodefit/internal/input/decode"
+	"nodefit.dev/nodefit/internal/input/gitops"
 	"nodefit.dev/nodefit/internal/input/install"
 	"nodefit.dev/nodefit/internal/model/field"
 )
 
 const (
-	// sopsValue starts each value that SOPS has encrypted.
-	sopsValue = "ENC[AES256_GCM,"
 	// maxEncryptedKeys bounds the gaps of one file, since each unknown key is one.
 	maxEncryptedKeys = 20
 )
 
 func isEncrypted(layer install.Layer) bool {
-	return bytes.Contains(layer.Text.UTF8, []byte(sopsValue))
+	return bytes.Contains(layer.Text.UTF8, []byte(gitops.EncryptedMark))
 }
 
 func unknownFile(layer install.Layer) install.Layer {
@@ -52,7 +51,7 @@ func encryptedKeys(value field.Tree, at field.Path) ([]field.Path, bool) {
 	var keys []field.Path
 	switch value := value.(type) {
 	case string:
-		if strings.HasPrefix(value, sopsValue) {
+		if strings.HasPrefix(value, gitops.EncryptedMark) {
 			keys = append(keys, at)
 		}
 	case []field.Tree:

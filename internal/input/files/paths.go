@@ -32,6 +32,11 @@ func Exists(path string) bool {
 	return err == nil
 }
 
+// IsYAML reports whether a name is that of a YAML or JSON file.
+func IsYAML(path string) bool {
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path)))
+}
+
 // Within returns the path as seen from dir, if it is dir or lies below it. Both must be identities.
 func Within(path, dir string) (relative string, inside bool) {
 	relative, err := filepath.Rel(dir, path)

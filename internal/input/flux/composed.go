@@ -74,7 +74,7 @@ func (c *composed) File(name string) tree.File {
 		if !covered {
 			continue
 		}
-		if exists(m.source, inSource) {
+		if tree.Exists(m.source, inSource) {
 			return m.source.File(inSource)
 		}
 		missing = append(missing, m.source.File(inSource))

@@ -42,12 +42,12 @@ const helpRefused = "correct it; Flux fails on it too"
 
 // namespaceOf returns the namespace in which an object is applied.
 func namespaceOf(f install.Field) string {
-	return cmp.Or(f.Object.Namespace, f.Install.Namespace, "default")
+	return cmp.Or(f.Namespace(), "default")
 }
 
 // mayBeIn is also true of an object that leaves its namespace to whoever applies it.
 func mayBeIn(f install.Field, namespace string) bool {
-	return cmp.Or(f.Object.Namespace, f.Install.Namespace, namespace) == namespace
+	return cmp.Or(f.Namespace(), namespace) == namespace
 }
 
 // specOf decodes an object's spec.

@@ -230,7 +230,7 @@ func (s kustomizationSpec) edit(k *types.Kustomization, files tree.Tree, dir str
 		if err != nil || path.IsAbs(component) {
 			return fmt.Errorf("the component %s must be a relative path inside the source", component)
 		}
-		if !s.IgnoreMissingComponents || exists(files, name) {
+		if !s.IgnoreMissingComponents || tree.Exists(files, name) {
 			k.Components = append(k.Components, component)
 		}
 	}

@@ -7,22 +7,20 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"nodefit.dev/nodefit/internal/input/gitops"
 	"nodefit.dev/nodefit/internal/model/field"
 )
-
-// encryptedMark starts every value that SOPS has encrypted.
-const encryptedMark = "ENC[AES256_GCM,"
 
 // encryptedVariable stands for an encrypted field, so that the decoder takes it as unknown whatever its type.
 const encryptedVariable = "SOPS_ENCRYPTED"
 
 // isEncrypted is true of an encrypted value, and of a file that has one.
-func isEncrypted(text string) bool { return strings.Contains(text, encryptedMark) }
+func isEncrypted(text string) bool { return strings.Contains(text, gitops.EncryptedMark) }
 
 // maskEncrypted puts a variable in each encrypted field of an object. It returns nil if even the kind is encrypted.
 // The data of Secrets and ConfigMaps stays, since those who read it say what is unknown.
 func maskEncrypted(text []byte) ([]byte, error) {
-	if !bytes.Contains(text, []byte(encryptedMark)) {
+	if !bytes.Contains(text, []byte(gitops.EncryptedMark)) {
 		return text, nil
 	}
 	body, err := parseMapping(text)
@@ -51,7 +49,7 @@ func mask(tree field.Tree) field.Tree {
 			node[i] = mask(item)
 		}
 	case string:
-		if strings.HasPrefix(node, encryptedMark) {
+		if strings.HasPrefix(node, gitops.EncryptedMark) {
 			return "${" + encryptedVariable + "}"
 		}
 	}

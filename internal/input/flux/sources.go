@@ -220,7 +220,7 @@ func isOnAnotherBranch(ref object.Ref, spec sourceSpec, files tree.Tree, wanted 
 	}
 	git := spec.gitRef()
 	revision := strings.TrimPrefix(cmp.Or(git.Commit, git.Name, git.Semver, git.Tag, git.Branch), "refs/heads/")
-	return revision != "main" && revision != "master" && !exists(files, wanted)
+	return revision != "main" && revision != "master" && !tree.Exists(files, wanted)
 }
 
 func fetched(item cache.Item, err error) (tree.Tree, error) {
@@ -301,11 +301,6 @@ func (s *sources) reportMissing(in *install.Install) {
 	for _, err := range s.missing {
 		in.Fail(gap.NotFetched, err, "")
 	}
-}
-
-func exists(files tree.Tree, name string) bool {
-	_, err := files.Stat(name)
-	return err == nil
 }
 
 func isFile(files tree.Tree, name string) bool {

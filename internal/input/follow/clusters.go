@@ -85,7 +85,7 @@ func (c clusterFolders) byConvention() []string {
 // folderInClusters returns the innermost folder that holds a path and lies in one named clusters, or "".
 func folderInClusters(name string) string {
 	for ; name != path.Dir(name); name = path.Dir(name) {
-		if path.Base(path.Dir(name)) == "clusters" && !isFileName(name) {
+		if path.Base(path.Dir(name)) == "clusters" && !files.IsYAML(name) {
 			return name
 		}
 	}
@@ -95,10 +95,6 @@ func folderInClusters(name string) string {
 // ClusterFolder returns the identity of the cluster's folder that holds a path in the layout that Flux documents, or "".
 func ClusterFolder(name string) string {
 	return filepath.FromSlash(folderInClusters(filepath.ToSlash(files.Identity(name))))
-}
-
-func isFileName(name string) bool {
-	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name)))
 }
 
 // holding returns the innermost folder that holds a path, or "".
@@ -148,7 +144,7 @@ func (c clusterFolders) names() map[string]string {
 }
 
 func lastElements(name string, count int) string {
-	if isFileName(name) {
+	if files.IsYAML(name) {
 		name = strings.TrimSuffix(name, path.Ext(name))
 	}
 	elements := strings.Split(name, "/")

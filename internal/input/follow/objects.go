@@ -59,7 +59,7 @@ func (all *objects) seenFrom(n *node) view {
 		objects:     all,
 		destination: n.owner.Install.Destination,
 		near:        n.input.Source.Path,
-		isUnplaced:  namespaceOf(n.owner) == "",
+		isUnplaced:  n.owner.Namespace() == "",
 	}
 }
 
@@ -81,13 +81,16 @@ func (v view) find(ref object.Ref) install.Field {
 
 // bestOf prefers the very namespace to one that is left open, and then the nearest input.
 func (v view) bestOf(candidates []install.Field, namespace string) install.Field {
-	isSame := func(f install.Field) bool { return namespaceOf(f) == namespace }
-	isOpen := func(f install.Field) bool { return namespaceOf(f) == "" || namespace == "" }
+	isSame := func(f install.Field) bool { return f.Namespace() == namespace }
+	isOpen := func(f install.Field) bool { return f.Namespace() == "" || namespace == "" }
 	for _, matches := range []func(install.Field) bool{isSame, isOpen} {
 		var best install.Field
 		nearest := -1
 		for _, candidate := range candidates {
-			if shared := sharedFolders(v.near, candidate.Install.Root().Source.Path); matches(candidate) && shared > nearest {
+			if !matches(candidate) {
+				continue
+			}
+			if shared := sharedFolders(v.near, candidate.Install.Root().Source.Path); shared > nearest {
 				best = candidate
 				nearest = shared
 			}
@@ -102,8 +105,6 @@ func (v view) bestOf(candidates []install.Field, namespace string) install.Field
 	}
 	return install.Field{}
 }
-
-func namespaceOf(f install.Field) string { return cmp.Or(f.Object.Namespace, f.Install.Namespace) }
 
 func sharedFolders(a, b string) int {
 	first := strings.Split(a, string(filepath.Separator))

@@ -205,7 +205,7 @@ func (w *walk) admit(n *node) bool {
 		return false
 	}
 	seen := sighting{destination: n.owner.Install.Destination, ref: o.Ref, text: o.Origin.Prefix.String() + string(o.Origin.Text)}
-	seen.ref.Namespace = namespaceOf(n.owner)
+	seen.ref.Namespace = n.owner.Namespace()
 	if w.seen[seen] {
 		return false
 	}
@@ -246,7 +246,7 @@ func isSameOwner(above, n *node) bool {
 	if above.parent == nil && a.Origin.File == b.Origin.File {
 		return true
 	}
-	return namespaceOf(above.owner) == namespaceOf(n.owner) && above.owner.Install.Destination == n.owner.Install.Destination
+	return above.owner.Namespace() == n.owner.Namespace() && above.owner.Install.Destination == n.owner.Install.Destination
 }
 
 // cycleOf names the owners through which one installs itself. It is empty if there is no such chain.

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -23,6 +24,9 @@ func (f Field) To(keys ...string) Field {
 	f.Path = f.Path.To(keys...)
 	return f
 }
+
+// Namespace is the one in which the object is applied. It is empty if neither the object nor its install says.
+func (f Field) Namespace() string { return cmp.Or(f.Object.Namespace, f.Install.Namespace) }
 
 // Value is nil if the object lacks the field.
 func (f Field) Value() field.Tree {

@@ -42,3 +42,9 @@ func Join(elements ...string) (string, error) {
 	}
 	return name, nil
 }
+
+// Exists reports whether the tree has a file or folder of the name.
+func Exists(files Tree, name string) bool {
+	_, err := files.Stat(name)
+	return err == nil
+}
